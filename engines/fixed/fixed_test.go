@@ -1,0 +1,78 @@
+package fixed
+
+import (
+	"math"
+	"math/big"
+	"strings"
+	"testing"
+)
+
+func TestParseFormat(t *testing.T) {
+	for text, want := range map[string]Format{
+		"<2,14>": {2, 14}, " < 13 , 3 > ": {13, 3}, "Q1.15": {1, 15}, "q15": {1, 15}, "Q63": {1, 63}, "<64,0>": {64, 0},
+	} {
+		if got, err := ParseFormat(text); err != nil || got != want {
+			t.Errorf("ParseFormat(%q) = %v, %v; want %v", text, got, err, want)
+		}
+	}
+	for text, want := range map[string]string{
+		"Q0.15": "<1,15>", "<2,63>": "65 bits", "2,14": "write it like", "<2>": "write it like", "<2,-1>": "negative", "": "write it like",
+	} {
+		if _, err := ParseFormat(text); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("ParseFormat(%q) gave %v; want mention of %q", text, err, want)
+		}
+	}
+}
+
+func TestRoundingAgreesWithFloatingPoint(t *testing.T) {
+	oracles := map[Rounding]func(float64) float64{
+		Nearest: math.Round, NearestEven: math.RoundToEven, Floor: math.Floor, Ceil: math.Ceil, TowardZero: math.Trunc,
+		NearestUp: func(x float64) float64 { return math.Floor(x + 0.5) },
+	}
+	for _, mode := range Roundings() {
+		if parsed, err := ParseRounding(strings.ToUpper(mode.String())); err != nil || parsed != mode {
+			t.Errorf("%v parses as %v, %v", mode, parsed, err)
+		}
+		for value := int64(-70); value <= 70; value++ {
+			for bits := range 9 {
+				want := int64(oracles[mode](math.Ldexp(float64(value), -bits)))
+				if small, large := mode.Shift(value, bits), mode.ShiftBig(big.NewInt(value), bits).Int64(); small != want || large != want {
+					t.Fatalf("%v: %d >> %d = %d and %d, want %d", mode, value, bits, small, large, want)
+				}
+			}
+			for _, divisor := range []int64{-6, -1, 3, 10} {
+				want := int64(oracles[mode](float64(value) / float64(divisor)))
+				if got := mode.Divide(big.NewInt(value), big.NewInt(divisor)).Int64(); got != want {
+					t.Fatalf("%v: %d / %d = %d, want %d", mode, value, divisor, got, want)
+				}
+			}
+		}
+	}
+}
+
+func TestArithmeticAtTheEndsOfTheRange(t *testing.T) {
+	q63, small := Format{1, 63}, Format{4, 4}
+	saturating, wrapping := Arithmetic{Format: q63}, Arithmetic{Format: q63, Overflow: Wrap}
+	third, _ := Arithmetic{Format: small, Rounding: TowardZero}.Divide(-16, 48)
+	tenth, _ := Arithmetic{Format: small, Rounding: Floor}.Quantize(-0.1)
+	for index, pair := range [][2]int64{
+		{saturating.Multiply(q63.Min(), q63.Min()), math.MaxInt64},
+		{wrapping.Multiply(q63.Min(), q63.Min()), math.MinInt64},
+		{saturating.Subtract(q63.Min(), 1), math.MinInt64},
+		{wrapping.Subtract(q63.Min(), 1), math.MaxInt64},
+		{wrapping.Add(q63.Max(), 2), math.MinInt64 + 1},
+		{small.Fit(9*16, Wrap), -7 * 16},
+		{small.Fit(-9*16, Wrap), 7 * 16},
+		{third, -5},
+		{tenth, -2},
+		{int64(Holding(big.NewInt(-32), 4).Integer), 2},
+		{int64(Holding(big.NewInt(32), 4).Integer), 3},
+	} {
+		if pair[0] != pair[1] {
+			t.Errorf("case %d: got %d, want %d", index, pair[0], pair[1])
+		}
+	}
+	if _, err := saturating.Quantize(math.NaN()); err == nil {
+		t.Error("NaN was quantized")
+	}
+}
