@@ -1,0 +1,242 @@
+package cell
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"go.starlark.net/starlark"
+
+	"assay/engines/atomicfile"
+	"assay/engines/source"
+)
+
+// MaxElements is the longest sequence that a cell may hand to a function or build at one stroke.
+const MaxElements = 1 << 25
+
+// A Call holds the arguments of one call.
+//
+// Its getters return an argument, or its default, as a Go value. When the
+// argument is of the wrong kind they do not return: they unwind to the caller
+// of Run, and the cell gets an error that names the argument. So use them on
+// Run's own goroutine.
+type Call struct {
+	Context context.Context // ends on interrupt or timeout; carries limits and the progress listener
+	Thread  *starlark.Thread
+	Body    source.File // the text of a magic's cell, with the first line left blank so that positions match
+
+	host       *Host
+	parameters []Parameter
+	arguments  []starlark.Value
+}
+
+type argumentError struct{ error }
+
+func (c *Call) find(name string) int {
+	return indexByName(c.parameters, name, func(p Parameter) string { return strings.TrimPrefix(p.Name, "*") })
+}
+
+func (c *Call) index(name string) int {
+	index := c.find(name)
+	if index < 0 {
+		panic("cell: no parameter " + name)
+	}
+	return index
+}
+
+// Display shows a value at once, before the function returns.
+func (c *Call) Display(value starlark.Value) error { return c.host.Display(value, "") }
+
+// Update shows a value in place of the one last shown under id.
+func (c *Call) Update(value starlark.Value, id string) error { return c.host.Display(value, id) }
+
+// Given reports whether the caller passed the argument, as something other than None.
+func (c *Call) Given(name string) bool {
+	value := c.arguments[c.index(name)]
+	return value != nil && value != starlark.None
+}
+
+// Value returns the argument as it is. That of a "*name" parameter is a tuple.
+func (c *Call) Value(name string) starlark.Value {
+	index := c.index(name)
+	if c.arguments[index] != nil {
+		return c.arguments[index]
+	}
+	value, err := c.parameters[index].DefaultValue()
+	if err != nil {
+		panic("cell: bad default: " + err.Error())
+	}
+	return value
+}
+
+// Reject fails the call, saying what was wanted of the argument, such as "a positive number".
+func (c *Call) Reject(name, wanted string) { reject(name, c.Value(name), wanted) }
+
+func reject(name string, value starlark.Value, wanted string) {
+	panic(argumentError{fmt.Errorf("%s is %s; want %s", name, Brief(value), wanted)})
+}
+
+// Bool returns True or False.
+func (c *Call) Bool(name string) bool {
+	value, ok := c.Value(name).(starlark.Bool)
+	if !ok {
+		c.Reject(name, "True or False")
+	}
+	return bool(value)
+}
+
+// String returns a string.
+func (c *Call) String(name string) string { return asString(name, c.Value(name)) }
+
+// Int returns an integer.
+func (c *Call) Int(name string) int { return int(asInt(name, c.Value(name))) }
+
+// IntIn returns an integer from low to high, both included.
+func (c *Call) IntIn(name string, low, high int) int {
+	value := c.Int(name)
+	if value < low || value > high {
+		c.Reject(name, fmt.Sprintf("an integer from %d to %d", low, high))
+	}
+	return value
+}
+
+// Float returns a finite number.
+func (c *Call) Float(name string) float64 { return asFloat(name, c.Value(name)) }
+
+// Choice returns the one of choices that the argument spells, in any case.
+func (c *Call) Choice(name string, choices ...string) string {
+	word, _ := starlark.AsString(c.Value(name))
+	index := slices.IndexFunc(choices, func(choice string) bool { return strings.EqualFold(choice, word) })
+	if index < 0 {
+		c.Reject(name, `one of "`+strings.Join(choices, `", "`)+`"`+source.Suggestion(word, choices))
+	}
+	return choices[index]
+}
+
+// Path returns a file name, with a leading ~ replaced by the home folder.
+func (c *Call) Path(name string) string { return asPath(name, c.Value(name)) }
+
+// Paths returns one file name or a list of them.
+func (c *Call) Paths(name string) []string { return oneOrMany(c, name, asPath) }
+
+// Strings returns one string or a list of them.
+func (c *Call) Strings(name string) []string { return oneOrMany(c, name, asString) }
+
+// Floats returns a sequence of finite numbers.
+func (c *Call) Floats(name string) []float64 { return each(c, name, asFloat) }
+
+// Ints returns a sequence of integers.
+func (c *Call) Ints(name string) []int64 { return each(c, name, asInt) }
+
+// Complexes returns a sequence of finite real or complex numbers.
+func (c *Call) Complexes(name string) []complex128 {
+	return each(c, name, func(name string, value starlark.Value) complex128 {
+		if number, ok := value.(Complex); ok {
+			return complex128(number)
+		}
+		return complex(asFloat(name, value), 0)
+	})
+}
+
+// Values returns the elements of a list, tuple, range or other iterable.
+func (c *Call) Values(name string) []starlark.Value {
+	values, err := Elements(c.Value(name))
+	if err != nil {
+		panic(argumentError{fmt.Errorf("%s %w", name, err)})
+	}
+	return values
+}
+
+// Interval returns a pair (low, high) of numbers in order.
+func (c *Call) Interval(name string) (low, high float64) {
+	if starlark.Len(c.Value(name)) == 2 {
+		if ends := c.Floats(name); ends[0] <= ends[1] {
+			return ends[0], ends[1]
+		}
+	}
+	c.Reject(name, "a pair (low, high)")
+	return 0, 0
+}
+
+// Elements returns what an iterable holds. Its error reads on from the name of the value.
+func Elements(value starlark.Value) ([]starlark.Value, error) {
+	iterable, ok := value.(starlark.Iterable)
+	if !ok {
+		return nil, fmt.Errorf("is %s; want a list", Brief(value))
+	}
+	if length := starlark.Len(value); length > MaxElements {
+		return nil, fmt.Errorf("has %d elements; the limit is %d", length, MaxElements)
+	}
+	return slices.Collect(starlark.Elements(iterable)), nil
+}
+
+func each[T any](c *Call, name string, convert func(string, starlark.Value) T) []T {
+	values := c.Values(name)
+	converted := make([]T, len(values))
+	for index, value := range values {
+		converted[index] = convert(name+"["+strconv.Itoa(index)+"]", value)
+	}
+	return converted
+}
+
+func oneOrMany(c *Call, name string, convert func(string, starlark.Value) string) []string {
+	if _, many := c.Value(name).(starlark.Iterable); many {
+		return each(c, name, convert)
+	}
+	return []string{convert(name, c.Value(name))}
+}
+
+func asString(name string, value starlark.Value) string {
+	text, ok := value.(starlark.String)
+	if !ok {
+		reject(name, value, "a string")
+	}
+	return string(text)
+}
+
+func asPath(name string, value starlark.Value) string {
+	path := asString(name, value)
+	if path == "" {
+		reject(name, value, "a file name")
+	}
+	if rest, found := strings.CutPrefix(path, "~/"); found {
+		if home, err := os.UserHomeDir(); err == nil {
+			return filepath.Join(home, rest)
+		}
+	}
+	return path
+}
+
+func asInt(name string, value starlark.Value) int64 {
+	integer, ok := value.(starlark.Int)
+	if !ok {
+		reject(name, value, "an integer")
+	}
+	small, ok := integer.Int64()
+	if !ok {
+		reject(name, value, "an integer that fits 64 bits")
+	}
+	return small
+}
+
+func asFloat(name string, value starlark.Value) float64 {
+	number, ok := starlark.AsFloat(value)
+	if !ok || math.IsNaN(number) || math.IsInf(number, 0) {
+		reject(name, value, "a finite number")
+	}
+	return number
+}
+
+// TextOrFile ends an export method: it writes text to the file that the argument
+// names, or returns the text if that is None.
+func (c *Call) TextOrFile(name, text string) (starlark.Value, error) {
+	if !c.Given(name) {
+		return starlark.String(text), nil
+	}
+	return starlark.None, atomicfile.Write(c.Path(name), []byte(text))
+}

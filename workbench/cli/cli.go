@@ -1,0 +1,125 @@
+// Package cli is the command line. Each command is a struct in a file of its
+// own, with its flags as fields and a method
+//
+//	Run(*invocation) error
+//
+// An error means bad input, which is exit status 2. A command that has an
+// answer sets invocation.status and returns nil.
+package cli
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"slices"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+
+	"assay/engines/source"
+	"assay/engines/verdict"
+	"assay/workbench"
+)
+
+type commands struct {
+	Version kong.VersionFlag `help:"Print the version."`
+
+	// Set-up and Jupyter.
+
+	// Notebooks.
+
+	// Filters.
+
+	// Models.
+}
+
+// The exit statuses.
+const (
+	statusHolds       = 0
+	statusFails       = 1
+	statusBadInput    = 2
+	statusUndecided   = 3
+	statusInterrupted = 130
+)
+
+// An invocation is what a command runs with.
+type invocation struct {
+	// context carries the limits, and ends on SIGINT or SIGTERM.
+	context        context.Context
+	stdout, stderr io.Writer
+	status         int
+}
+
+// exit carries kong's wish to end the process, after --help or --version, up to Main.
+type exit int
+
+// Main runs a command line and returns its exit status.
+func Main(arguments []string, stdout, stderr io.Writer) (status int) {
+	defer func() {
+		switch cause := recover().(type) {
+		case nil:
+		case exit:
+			status = int(cause)
+		default:
+			panic(cause)
+		}
+	}()
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	run := &invocation{context: ctx, stdout: stdout, stderr: stderr}
+	err := run.dispatch(arguments)
+	switch {
+	case err == nil:
+		return run.status
+	case ctx.Err() != nil:
+		fmt.Fprintln(stderr, "assay: interrupted")
+		return statusInterrupted
+	case slices.Contains(arguments, "--json"):
+		_ = run.printJSON(map[string]string{"error": err.Error()}) // the status tells of the failure too
+	default:
+		fmt.Fprintln(stderr, "assay:", err)
+		if positioned, ok := errors.AsType[*source.Error](err); ok && positioned.Excerpt() != "" {
+			fmt.Fprintln(stderr, positioned.Excerpt())
+		}
+	}
+	return statusBadInput
+}
+
+func (run *invocation) dispatch(arguments []string) error {
+	parser, err := kong.New(&commands{},
+		kong.Name("assay"),
+		kong.Description("A Jupyter kernel and workbench for verifying digital systems."),
+		kong.Vars{"version": "assay " + workbench.Version()},
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
+		kong.WithHyphenPrefixedParameters(true),
+		kong.Writers(run.stdout, run.stderr),
+		kong.Exit(func(status int) { panic(exit(status)) }))
+	if err != nil {
+		return err
+	}
+	if len(arguments) == 0 {
+		arguments = []string{"--help"}
+	}
+	command, err := parser.Parse(arguments)
+	if err != nil {
+		return fmt.Errorf("%w (see --help)", err)
+	}
+	limits, err := verdict.LimitsFromEnvironment(os.Getenv)
+	if err != nil {
+		return err
+	}
+	run.context = verdict.WithLimits(run.context, limits)
+	return command.Run(run)
+}
+
+// printJSON prints a report for --json.
+func (run *invocation) printJSON(report any) error {
+	encoder := json.NewEncoder(run.stdout)
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(report)
+}

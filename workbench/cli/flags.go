@@ -1,0 +1,40 @@
+package cli
+
+import (
+	"context"
+	"time"
+
+	"assay/engines/verdict"
+)
+
+// checkFlags are embedded in every command that gives a verdict.
+type checkFlags struct {
+	JSON    bool    `help:"Print the result as JSON."`
+	Require string  `enum:"proved,bounded" default:"bounded" help:"The weakest verdict that passes: proved or bounded."`
+	Timeout timeout `placeholder:"SECONDS" help:"Answer unknown after this long."`
+}
+
+// limit returns the context for the command's checks.
+func (f checkFlags) limit(ctx context.Context) (context.Context, context.CancelFunc) {
+	return verdict.WithTimeout(ctx, time.Duration(f.Timeout))
+}
+
+// status returns the exit status for the command's verdict.
+func (f checkFlags) status(v verdict.Verdict) int {
+	switch {
+	case v.Fails(), v == verdict.Bounded && f.Require == "proved":
+		return statusFails
+	case v.Holds():
+		return statusHolds
+	}
+	return statusUndecided
+}
+
+type timeout time.Duration
+
+// UnmarshalText lets kong read seconds as well as durations such as 2m30s.
+func (t *timeout) UnmarshalText(text []byte) error {
+	duration, err := verdict.ParseTimeout(string(text))
+	*t = timeout(duration)
+	return err
+}
