@@ -27,6 +27,7 @@ var (
 	CVC5    = Program{"cvc5", "ASSAY_CVC5", "the optional cvc5 back end", "install cvc5 (Debian: apt install cvc5)"}
 	Slang   = Program{"slang", "ASSAY_SLANG", "reading Verilog", "run `assay setup`, or install slang"}
 	Icarus  = Program{"iverilog", "ASSAY_IVERILOG", "running Verilog test benches", "run `assay setup`, or install Icarus Verilog (Debian: apt install iverilog)"}
+	Python  = Program{"python", "ASSAY_PYTHON", "the tests and benchmarks that use Jupyter's client or SciPy", "run `assay setup --tests`, as `make test` does"}
 )
 
 // A MissingError says that a program was not found, and how to get it.
