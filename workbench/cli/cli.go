@@ -33,6 +33,7 @@ type commands struct {
 	// Notebooks.
 
 	// Filters.
+	Validate validateCommand `cmd:"" help:"Replay DSVerifier counterexamples."`
 
 	// Models.
 }
