@@ -78,7 +78,7 @@ func (s *Simulation) judge(ctx context.Context) *Result {
 	case other != nil:
 		result.Explanation = other.change
 		sentences = append(sentences, "The file would reproduce with "+other.change)
-	case result.Difference != nil && result.Difference.Count == 1 && result.Difference.Sample < len(s.File.Outputs)-1:
+	case result.Difference != nil && result.Difference.Count == 1 && result.Difference.Sample < min(len(s.Outputs), len(s.File.Outputs))-1:
 		sentences = append(sentences, "No one other mode or format explains the file, and all other samples agree, which suggests a misprint")
 	default:
 		sentences = append(sentences, "No one other mode or format explains the file")

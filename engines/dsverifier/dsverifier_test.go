@@ -51,7 +51,7 @@ func TestStatusesAndReasons(t *testing.T) {
 		{hiddenState, Options{}, Reproducible, []string{"at n = 1 the state 2 leaves"}},
 		{hiddenState, Options{Overflow: new(fixed.Wrap)}, Irreproducible, []string{"stop after 1 of 4", "with overflow mode saturate"}},
 		{edited(integrator, "{1, -1}", "{0.1, -1}"), Options{}, Irreproducible, []string{"a0 quantizes to 0"}},
-		{edited(integrator, "{1, -1}", "{1, -1e9}", "0.5, 1, 1.5, 2", "0.5, 500000000.5, 1, 1"), Options{}, Irreproducible, []string{"at n = 2 a value outgrows"}},
+		{edited(integrator, "{1, -1}", "{1, -2e9}", "0.5, 1, 1.5, 2", "0.5, 1000000000.5, 1, 1"), Options{}, Irreproducible, []string{"at n = 2 a value outgrows"}},
 		{marginal, Options{}, Reproducible, []string{"{1, -1} has a root on or outside"}},
 		{marginal, Options{Rounding: new(fixed.Ceil)}, Irreproducible, []string{"all its roots inside", "with floor rounding"}},
 		{edited(marginal, "{1, -0.95}", "{-1, 0.5}"), Options{}, Irreproducible, []string{"all its roots inside"}},

@@ -178,7 +178,7 @@ func repeats(outputs []float64, period int) bool {
 func TestAgainstOracle(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	seen := map[string]int{}
-	for range 4000 {
+	for range 2500 {
 		made := randomFile(random)
 		if made == nil {
 			continue

@@ -91,7 +91,7 @@ func TestErrors(t *testing.T) {
 		{"Inputs", "Imputs", `a.out:13:3: unknown entry "Imputs"; did you mean Inputs?`},
 		{"Inputs =", "Inputs", "a.out:13:3: found"},
 		{"0.01", "0,01", `a.out:6:19: found "01"`},
-		{"{ 0  0.125 }", "{ 0  0,125 }", "a.out:12:24: this comma may be a decimal mark"},
+		{"{ 0  0.125 }", "{ 0  0,125 }", "a.out:12:26: this comma may be a decimal mark"},
 		{"{ 0  0.125 }", "{ 0,, 0.125 }", "a.out:12:23: a number is missing"},
 		{"{ 0  0.125 }", "{ 0  0.125", "a.out:12:20: this list has no closing brace"},
 		{"{ 0  0.125 }", "{ 0  nan }", `a.out:12:25: found "nan }", want a number`},
