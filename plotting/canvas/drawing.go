@@ -1,0 +1,115 @@
+// Package canvas is what every picture is drawn on: lines, shapes and text
+// over gonum/plot's vector canvases, written out as SVG, PNG or PDF.
+//
+// Lengths are in points (1/72 inch). The origin is the top left corner and y
+// grows downwards. Colours are opaque, so what lies behind is drawn first.
+package canvas
+
+import (
+	"bytes"
+	"fmt"
+	"image/png"
+	"io"
+	"math"
+	"sync"
+	"time"
+
+	"codeberg.org/go-pdf/fpdf"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+	"gonum.org/v1/plot/vg/vgimg"
+	"gonum.org/v1/plot/vg/vgpdf"
+	"gonum.org/v1/plot/vg/vgsvg"
+)
+
+// Resolutions of a PNG, in dots per inch.
+const (
+	ScreenDPI = 192 // two pixels for each CSS pixel
+	PrintDPI  = 300
+)
+
+const (
+	maxSide   = 14400 // in points; the largest page that PDF allows
+	maxPixels = 16e6
+)
+
+// A Drawing is a picture whose size is settled. Paint runs once for each format.
+type Drawing struct {
+	Width, Height float64
+	Paint         func(*Canvas)
+}
+
+func (d Drawing) size() (width, height vg.Length, err error) {
+	if !(d.Width >= 1 && d.Width <= maxSide && d.Height >= 1 && d.Height <= maxSide) {
+		return 0, 0, fmt.Errorf("the picture would measure %.0f by %.0f inches, and the limit is %d each way", d.Width/72, d.Height/72, maxSide/72)
+	}
+	return vg.Length(math.Ceil(d.Width)), vg.Length(math.Ceil(d.Height)), nil
+}
+
+func (d Drawing) paint(surface vg.CanvasSizer, outlines bool) {
+	c := &Canvas{area: draw.New(surface), lettering: Lettering{outlines: outlines}}
+	width, height := surface.Size()
+	c.Rect(Box{Right: width.Points(), Bottom: height.Points()}, White, Pen{})
+	d.Paint(c)
+}
+
+func encode(surface io.WriterTo) ([]byte, error) {
+	var out bytes.Buffer
+	_, err := surface.WriteTo(&out)
+	return out.Bytes(), err
+}
+
+// SVG returns the drawing with its text as text.
+func (d Drawing) SVG() ([]byte, error) {
+	width, height, err := d.size()
+	if err != nil {
+		return nil, err
+	}
+	surface := vgsvg.New(width, height)
+	d.paint(surface, false)
+	svg, err := encode(surface)
+	// Few readers have the Liberation fonts, but all have others with the same
+	// metrics. Users' text cannot match, because its quotes are escaped.
+	for _, change := range [][2]string{
+		{`style="font-family:Liberation Sans;`, `style="white-space:pre;font-family:Arial,Helvetica,'Liberation Sans',sans-serif;`},
+		{`style="font-family:Liberation Mono;`, `style="white-space:pre;font-family:'Liberation Mono',Menlo,'Courier New',monospace;`},
+		{`style="font-family:DejaVu Sans;`, `style="font-family:'DejaVu Sans',sans-serif;`},
+	} {
+		svg = bytes.ReplaceAll(svg, []byte(change[0]), []byte(change[1]))
+	}
+	return svg[max(0, bytes.Index(svg, []byte("<svg"))):], err
+}
+
+// PNG returns the drawing at a resolution, or at a lower one if it would exceed 16 megapixels.
+func (d Drawing) PNG(dpi int) ([]byte, error) {
+	width, height, err := d.size()
+	if err != nil {
+		return nil, err
+	}
+	dpi = min(dpi, int(72*math.Sqrt(maxPixels/(d.Width*d.Height))))
+	surface := vgimg.NewWith(vgimg.UseWH(width, height), vgimg.UseDPI(dpi))
+	d.paint(surface, true)
+	var out bytes.Buffer
+	err = png.Encode(&out, surface.Image())
+	return out.Bytes(), err
+}
+
+// fixPDFDefaults removes the clock and map order from PDF files. vgpdf keeps
+// its document private, so only the library's defaults can say this.
+var fixPDFDefaults = sync.OnceFunc(func() {
+	fpdf.SetDefaultCreationDate(time.Unix(0, 0).UTC())
+	fpdf.SetDefaultModificationDate(time.Unix(0, 0).UTC())
+	fpdf.SetDefaultCatalogSort(true)
+})
+
+// PDF returns the drawing with its text as outlines, since vgpdf's own text has no Greek or minus sign.
+func (d Drawing) PDF() ([]byte, error) {
+	width, height, err := d.size()
+	if err != nil {
+		return nil, err
+	}
+	fixPDFDefaults()
+	surface := vgpdf.New(width, height)
+	d.paint(surface, true)
+	return encode(surface)
+}

@@ -1,0 +1,143 @@
+package plotting
+
+import (
+	"math"
+	"strconv"
+	"strings"
+
+	"assay/engines/verdict"
+)
+
+// A Tone is a background tint that supports what the words already say.
+type Tone uint8
+
+// The tones. The zero value is no tint.
+const (
+	Neutral Tone = iota
+	Good
+	Bad
+	Caution
+	Info
+)
+
+// ToneOf returns the tone that goes with a verdict.
+func ToneOf(v verdict.Verdict) Tone {
+	switch v {
+	case verdict.Proved:
+		return Good
+	case verdict.Bounded:
+		return Info
+	case verdict.Refuted:
+		return Bad
+	}
+	return Caution
+}
+
+// tint is translucent, so that it suits light and dark themes alike.
+func (t Tone) tint() string {
+	return "background-color:rgba(" + [...]string{
+		Neutral: "128,128,128,0.15",
+		Good:    "0,158,115,0.25",
+		Bad:     "225,70,30,0.27",
+		Caution: "240,180,0,0.28",
+		Info:    "50,140,220,0.22",
+	}[t] + ")"
+}
+
+// A Cell is a piece of text with a style: one entry of a Table, or one run of a Rich paragraph.
+type Cell struct {
+	Text string
+	// Exact, if set, is what CSV holds in place of Text: a number before rounding.
+	Exact   string
+	Numeric bool // aligned to the right
+	Code    bool // in a fixed-width font, with its spaces kept
+	Strong  bool
+	Marked  bool // changed or singled out: bold and tinted, and starred in plain text
+	Tone    Tone
+}
+
+// Text returns a cell of ordinary text.
+func Text(text string) Cell { return Cell{Text: text} }
+
+// Code returns a cell in a fixed-width font.
+func Code(text string) Cell { return Cell{Text: text, Code: true} }
+
+// Int returns a cell that holds a whole number.
+func Int[T ~int | ~int32 | ~int64](n T) Cell {
+	return Cell{Text: strconv.FormatInt(int64(n), 10), Numeric: true}
+}
+
+// Number returns a cell that shows six significant digits and keeps all of them for CSV.
+func Number(x float64) Cell { return Formatted(x, FormatNumber(x)) }
+
+// Formatted returns a cell that shows text and gives CSV the exact x.
+func Formatted(x float64, text string) Cell {
+	format := byte('g')
+	if size := math.Abs(x); size >= 1e-4 && size < 1e21 {
+		format = 'f'
+	}
+	return Cell{Text: text, Exact: strconv.FormatFloat(x, format, -1, 64), Numeric: true}
+}
+
+// VerdictCell returns a verdict's word, bold and tinted.
+func VerdictCell(v verdict.Verdict) Cell { return Text(v.String()).Bold().Tint(ToneOf(v)) }
+
+// Bold returns the cell in bold.
+func (c Cell) Bold() Cell { c.Strong = true; return c }
+
+// Mark returns the cell marked as changed or singled out.
+func (c Cell) Mark() Cell { c.Marked = true; return c }
+
+// Tint returns the cell with a background tone.
+func (c Cell) Tint(tone Tone) Cell { c.Tone = tone; return c }
+
+// FormatNumber writes x to six significant digits, or in full up to the
+// decimal point where that takes no more than fifteen.
+func FormatNumber(x float64) string {
+	switch size := math.Abs(x); {
+	case x == 0:
+		return "0"
+	case math.IsInf(x, 0) || math.IsNaN(x):
+		return strings.ToLower(strings.TrimPrefix(strconv.FormatFloat(x, 'g', -1, 64), "+"))
+	case size >= 1e5 && size < 1e15:
+		return strconv.FormatFloat(x, 'f', 0, 64)
+	}
+	return strconv.FormatFloat(x, 'g', 6, 64)
+}
+
+// background returns the cell's CSS tint, or "".
+func (c Cell) background() string {
+	switch {
+	case c.Tone != Neutral:
+		return c.Tone.tint()
+	case c.Marked:
+		return Caution.tint()
+	}
+	return ""
+}
+
+func (c Cell) html() string {
+	text := escapeHTML(c.Text)
+	if c.Code && text != "" {
+		text = `<code style="` + codeStyle + `">` + text + "</code>"
+	}
+	text = strings.ReplaceAll(text, "\n", "<br>")
+	if c.Strong || c.Marked {
+		text = "<b>" + text + "</b>"
+	}
+	return text
+}
+
+func (c Cell) latex() string {
+	text := escapeLaTeX(strings.ReplaceAll(c.Text, "\n", " "))
+	if c.Numeric && strings.HasPrefix(text, "-") {
+		text = "$-$" + text[1:]
+	}
+	if c.Code {
+		text = `\texttt{` + text + "}"
+	}
+	if c.Strong || c.Marked {
+		text = `\textbf{` + text + "}"
+	}
+	return text
+}
