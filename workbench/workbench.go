@@ -2,11 +2,27 @@
 // together into the session that the kernel and `assay run` both use.
 package workbench
 
-import "assay/workbench/cell"
+import (
+	"assay/engines/verdict"
+	"assay/workbench/builtins"
+	"assay/workbench/cell"
+	"assay/workbench/session"
+)
 
 // Modules returns what cells can use besides the language's own functions.
 func Modules() []cell.Module {
 	return []cell.Module{
-		// one line for each module
+		builtins.General(Version()),
+		builtins.Math(),
 	}
+}
+
+// NewSession returns a session for a person at a notebook or console.
+func NewSession(limits verdict.Limits) *session.Session {
+	return session.New(session.Options{Version: Version(), Modules: Modules(), Limits: limits, Progress: true})
+}
+
+// NewBatchSession returns a session whose outputs do not depend on how long checks take.
+func NewBatchSession(limits verdict.Limits) *session.Session {
+	return session.New(session.Options{Version: Version(), Modules: Modules(), Limits: limits})
 }

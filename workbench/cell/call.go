@@ -49,6 +49,9 @@ func (c *Call) index(name string) int {
 	return index
 }
 
+// Print writes to the cell's standard output.
+func (c *Call) Print(text string) { c.host.Print(text) }
+
 // Display shows a value at once, before the function returns.
 func (c *Call) Display(value starlark.Value) error { return c.host.Display(value, "") }
 
@@ -204,6 +207,11 @@ func asPath(name string, value starlark.Value) string {
 	if path == "" {
 		reject(name, value, "a file name")
 	}
+	return ExpandHome(path)
+}
+
+// ExpandHome replaces a leading ~/ by the home folder.
+func ExpandHome(path string) string {
 	if rest, found := strings.CutPrefix(path, "~/"); found {
 		if home, err := os.UserHomeDir(); err == nil {
 			return filepath.Join(home, rest)

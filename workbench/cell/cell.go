@@ -27,6 +27,7 @@ import (
 	"go.starlark.net/starlark"
 
 	"assay/engines/source"
+	"assay/engines/verdict"
 )
 
 // A Module is a group of functions, with the classes that they return.
@@ -94,19 +95,17 @@ func noSuchAttribute(owner, name string, names []string) error {
 	if hint == "" {
 		hint = "; help() of it lists what it has"
 	}
-	return &AttributeError{fmt.Sprintf("%s has no attribute %s%s", owner, name, hint)}
+	return fmt.Errorf("%s has no attribute %s%s", owner, name, hint)
 }
-
-// An AttributeError reports a missing attribute.
-type AttributeError struct{ message string }
-
-func (e *AttributeError) Error() string { return e.message }
 
 // A Host is the running cell, as the functions that it calls see it.
 type Host struct {
 	Context context.Context
+	Print   func(text string)
 	// Display shows a value now. With an ID, it replaces what was last shown under that ID.
 	Display func(value starlark.Value, id string) error
+	// Watch is told that a check starts. It returns the listener for its progress, and what to call at its end.
+	Watch func(check string) (listen func(verdict.Progress), stop func())
 }
 
 const hostKey = "assay.host"
@@ -114,12 +113,7 @@ const hostKey = "assay.host"
 // Attach makes host the cell that runs on thread.
 func (h *Host) Attach(thread *starlark.Thread) { thread.SetLocal(hostKey, h) }
 
-func hostOf(thread *starlark.Thread) *Host {
-	if host, ok := thread.Local(hostKey).(*Host); ok {
-		return host
-	}
-	return &Host{Context: context.Background(), Display: func(starlark.Value, string) error { return nil }}
-}
+func hostOf(thread *starlark.Thread) *Host { return thread.Local(hostKey).(*Host) }
 
 func indexByName[T any](items []T, name string, nameOf func(T) string) int {
 	return slices.IndexFunc(items, func(item T) bool { return nameOf(item) == name })

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"runtime"
 	"strings"
 	"time"
 
@@ -76,8 +77,10 @@ func (b *Builtin) CallInternal(thread *starlark.Thread, positional starlark.Tupl
 		case nil:
 		case argumentError:
 			result, err = nil, cause.error
+		case *starlark.EvalError:
+			result, err = nil, cause
 		default:
-			panic(cause)
+			result, err = nil, InternalError(cause)
 		}
 		err = b.attribute(err)
 	}()
@@ -90,11 +93,25 @@ func (b *Builtin) CallInternal(thread *starlark.Thread, positional starlark.Tupl
 		var cancel context.CancelFunc
 		call.Context, cancel = verdict.WithTimeout(call.Context, call.timeout())
 		defer cancel()
+		listen, stop := host.Watch(b.Name())
+		defer stop()
+		call.Context = verdict.WithProgress(call.Context, listen)
 	}
 	if result, err = b.function.Run(call); result == nil && err == nil {
 		result = starlark.None
 	}
 	return result, err
+}
+
+// InternalError describes a recovered panic. Call it from the deferred function, while the stack is still there.
+func InternalError(cause any) error {
+	callers := make([]uintptr, 32)
+	frames := runtime.CallersFrames(callers[:runtime.Callers(3, callers)])
+	frame, more := frames.Next()
+	for more && strings.HasPrefix(frame.Function, "runtime.") {
+		frame, more = frames.Next()
+	}
+	return fmt.Errorf("internal error in %s, line %d: %v\nThis is a bug in Assay. Your variables are intact", frame.Function, frame.Line, cause)
 }
 
 // attribute names the function in its error, unless the error has a place of its own.

@@ -1,0 +1,194 @@
+package session
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode"
+
+	"go.starlark.net/starlark"
+	"go.starlark.net/syntax"
+
+	"assay/engines/source"
+	"assay/kernel"
+	"assay/workbench/cell"
+)
+
+// A place is what surrounds the end of some unfinished code.
+type place struct {
+	name      string // the dotted name that ends there
+	callee    string // the function whose brackets are open there
+	depth     int    // of open brackets
+	quote     string // that opened the string which is still open, if one is
+	text      string // of that string so far
+	inComment bool
+}
+
+func isNamePart(character rune) bool {
+	return character == '_' || unicode.IsLetter(character) || unicode.IsDigit(character)
+}
+
+func nameBefore(code string) string {
+	rest := strings.TrimRightFunc(code, func(character rune) bool { return character == '.' || isNamePart(character) })
+	if magic := strings.TrimRight(rest, "%"); magic == "" || strings.HasSuffix(magic, "\n") {
+		rest = magic
+	}
+	return code[len(rest):]
+}
+
+func locate(code string) (p place) {
+	var callees []string
+	for at := 0; at < len(code); at++ {
+		switch character := code[at]; {
+		case character == '\n' && len(p.quote) < 3:
+			p.inComment, p.quote = false, ""
+		case p.inComment:
+		case p.quote != "" && character == '\\':
+			at++
+		case p.quote != "":
+			if strings.HasPrefix(code[at:], p.quote) {
+				at, p.quote = at+len(p.quote)-1, ""
+			}
+		case character == '#':
+			p.inComment = true
+		case character == '"' || character == '\'':
+			if p.quote = code[at : at+1]; strings.HasPrefix(code[at:], strings.Repeat(p.quote, 3)) {
+				p.quote = code[at : at+3]
+			}
+			at += len(p.quote) - 1
+			p.text = code[at+1:]
+		case character == '(':
+			callees = append(callees, nameBefore(code[:at]))
+		case character == '[' || character == '{':
+			callees = append(callees, "")
+		case strings.IndexByte(")]}", character) >= 0 && len(callees) > 0:
+			callees = callees[:len(callees)-1]
+		}
+	}
+	if p.depth = len(callees); p.depth > 0 {
+		p.callee = callees[p.depth-1]
+	}
+	if p.quote == "" && !p.inComment {
+		p.name = nameBefore(code)
+	}
+	return p
+}
+
+// Complete implements kernel.Evaluator.
+func (s *Session) Complete(code string, offset int) kernel.Completion {
+	var candidates []kernel.Match
+	place := locate(code[:offset])
+	typed := place.name
+	switch dot := strings.LastIndexByte(typed, '.'); {
+	case place.inComment:
+	case place.quote != "":
+		var folder string
+		folder, typed = filepath.Split(place.text)
+		candidates = paths(folder, strings.HasPrefix(typed, "."))
+	case strings.HasPrefix(typed, "%"):
+		candidates = []kernel.Match{{Text: "%time", Kind: "magic"}, {Text: "%version", Kind: "magic"}}
+		for _, name := range s.magicNames() {
+			candidates = append(candidates, kernel.Match{Text: cell.MagicPrefix + name, Kind: "magic"})
+		}
+	case dot >= 0:
+		candidates, typed = s.attributes(typed[:dot]), typed[dot+1:]
+	default:
+		if before := strings.TrimSpace(code[:offset-len(typed)]); strings.HasSuffix(before, "(") || strings.HasSuffix(before, ",") {
+			candidates = s.keywordArguments(place.callee)
+		}
+		for _, name := range s.names() {
+			candidates = append(candidates, kernel.Match{Text: name, Kind: kindOf(s.globals[name])})
+		}
+		for keyword := range strings.FieldsSeq("and break continue def elif else for if in lambda load not or pass return while") {
+			candidates = append(candidates, kernel.Match{Text: keyword, Kind: "keyword"})
+		}
+	}
+	matches := slices.DeleteFunc(candidates, func(match kernel.Match) bool { return !strings.HasPrefix(match.Text, typed) })
+	return kernel.Completion{Matches: matches, Start: offset - len(typed), End: offset}
+}
+
+func kindOf(value starlark.Value) string {
+	if _, callable := value.(starlark.Callable); callable {
+		return "function"
+	}
+	if value != nil && value.Type() == "module" {
+		return "module"
+	}
+	return "instance"
+}
+
+func (s *Session) attributes(ownerName string) (matches []kernel.Match) {
+	value, _ := s.lookUp(ownerName)
+	if owner, ok := value.(starlark.HasAttrs); ok {
+		for _, name := range owner.AttrNames() {
+			if attribute, _ := owner.Attr(name); name[0] != '$' {
+				matches = append(matches, kernel.Match{Text: name, Kind: kindOf(attribute)})
+			}
+		}
+	}
+	return matches
+}
+
+func (s *Session) keywordArguments(callee string) (matches []kernel.Match) {
+	var names []string
+	switch value, _ := s.lookUp(callee); function := value.(type) {
+	case *cell.Builtin:
+		for _, parameter := range function.Parameters() {
+			names = append(names, parameter.Name)
+		}
+	case *starlark.Function:
+		names = parametersOf(function)
+	}
+	for _, name := range names {
+		if name, _, _ = strings.Cut(name, "="); !strings.HasPrefix(name, "*") {
+			matches = append(matches, kernel.Match{Text: name + "=", Kind: "param"})
+		}
+	}
+	return matches
+}
+
+func paths(folder string, withHidden bool) (matches []kernel.Match) {
+	entries, _ := os.ReadDir(filepath.Clean(cell.ExpandHome(folder))) // what cannot be listed has no completions
+	for _, entry := range entries {
+		name := entry.Name()
+		if entry.IsDir() {
+			name += "/"
+		}
+		if withHidden || name[0] != '.' {
+			matches = append(matches, kernel.Match{Text: name, Kind: "path"})
+		}
+	}
+	return matches
+}
+
+// IsComplete implements kernel.Evaluator. As in Python's console, a block or a magic ends with a blank line.
+func (s *Session) IsComplete(code string) (kernel.Completeness, string) {
+	const blockIndent = "    "
+	trimmed := strings.TrimSpace(code)
+	lastLine := code[strings.LastIndexByte(code, '\n')+1:]
+	endsBlank := strings.TrimSpace(lastLine) == ""
+	indent := lastLine[:len(lastLine)-len(strings.TrimLeft(lastLine, " \t"))]
+	switch place := locate(code); {
+	case question.MatchString(trimmed), strings.HasPrefix(trimmed, cell.MagicPrefix) && endsBlank:
+		return kernel.Complete, ""
+	case strings.HasPrefix(trimmed, cell.MagicPrefix), len(place.quote) == 3, strings.HasSuffix(code, `\`):
+		return kernel.Incomplete, ""
+	case place.depth > 0 && place.quote == "":
+		return kernel.Incomplete, indent
+	}
+	tree, _, err := parse(source.File{Text: code})
+	if err != nil {
+		if _, _, err := parse(source.File{Text: code + "\n" + indent + blockIndent + "pass"}); err == nil {
+			return kernel.Incomplete, indent + blockIndent
+		}
+		return kernel.Invalid, ""
+	}
+	if len(tree.Stmts) > 0 && indent != "" && !endsBlank {
+		switch tree.Stmts[len(tree.Stmts)-1].(type) {
+		case *syntax.DefStmt, *syntax.ForStmt, *syntax.IfStmt, *syntax.WhileStmt:
+			return kernel.Incomplete, indent
+		}
+	}
+	return kernel.Complete, ""
+}

@@ -1,0 +1,135 @@
+package session
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"go.starlark.net/starlark"
+	"go.starlark.net/syntax"
+
+	"assay/engines/source"
+)
+
+// maxCode is the most Starlark text that a cell or a loaded file may hold, in bytes.
+const maxCode = 16 << 20
+
+// Dialect returns the Starlark options that cells are written in.
+func Dialect() *syntax.FileOptions {
+	return &syntax.FileOptions{Set: true, While: true, TopLevelControl: true, GlobalReassign: true, Recursion: true}
+}
+
+// parse also takes the line magics. A line that starts with % is one only if
+// the parser stops there: it might be inside a string or brackets.
+func parse(file source.File) (tree *syntax.File, timedLines map[int32]bool, err error) {
+	if len(file.Text) > maxCode {
+		return nil, nil, fmt.Errorf("the code is longer than the limit of %d MiB; read data from a file", maxCode>>20)
+	}
+	timedLines = map[int32]bool{}
+	for {
+		tree, err = Dialect().Parse(file.Name, file.Text, 0)
+		fault, ok := errors.AsType[syntax.Error](err)
+		if !ok {
+			return tree, timedLines, err
+		}
+		lines := strings.Split(file.Text, "\n")
+		if fault.Pos.Line < 1 || int(fault.Pos.Line) > len(lines) {
+			return nil, nil, err
+		}
+		line := &lines[fault.Pos.Line-1]
+		if rest, found := strings.CutPrefix(*line, "%time "); found {
+			*line, timedLines[fault.Pos.Line] = "pass; "+rest, true // of the same width, so that columns hold
+		} else if strings.TrimRight(*line, " \r") == "%version" {
+			*line = "builtins.display(builtins.version())"
+		} else {
+			return nil, nil, err
+		}
+		file.Text = strings.Join(lines, "\n")
+	}
+}
+
+// run executes Starlark against globals, and returns the value of a final expression or None.
+func (e *execution) run(file source.File, globals starlark.StringDict) (starlark.Value, error) {
+	tree, timedLines, err := parse(file)
+	if err != nil {
+		return nil, err
+	}
+	if err := guardSizes(tree); err != nil {
+		return nil, err
+	}
+	for _, note := range surprises(tree) {
+		e.output.Stream("stderr", note+"\n")
+	}
+	if !strings.HasSuffix(strings.TrimSpace(file.Text), ";") {
+		keepFinalValue(tree)
+	}
+	if len(timedLines) > 0 {
+		globals[timerName] = e.lineTimer()
+		tree.Stmts = timeStatements(tree.Stmts, timedLines)
+	}
+	tree.Stmts = bindLive(tree.Stmts)
+	program, err := starlark.FileProgram(tree, func(string) bool { return true })
+	if err != nil {
+		return nil, err
+	}
+	own, err := program.Init(e.thread, globals)
+	if value, ok := own[resultName]; ok {
+		return value, err
+	}
+	return starlark.None, err
+}
+
+// lineTimer returns the function that is called before and after a timed line.
+func (e *execution) lineTimer() starlark.Value {
+	var stop func()
+	return starlark.NewBuiltin(timerName, func(*starlark.Thread, *starlark.Builtin, starlark.Tuple, []starlark.Tuple) (starlark.Value, error) {
+		if stop == nil {
+			stop = e.startTimer()
+		} else {
+			stop()
+			stop = nil
+		}
+		return starlark.None, nil
+	})
+}
+
+func (e *execution) startTimer() (stop func()) {
+	start := time.Now()
+	return func() {
+		elapsed, unit := time.Since(start), time.Nanosecond
+		for elapsed/unit >= 1000 {
+			unit *= 10
+		}
+		e.output.Stream("stdout", "Wall time: "+elapsed.Round(unit).String()+"\n")
+	}
+}
+
+// load serves the load statement. A file runs once in each cell that loads it,
+// so that an edit to it takes effect.
+func (e *execution) load(thread *starlark.Thread, path string) (starlark.StringDict, error) {
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(filepath.Dir(thread.CallFrame(0).Pos.Filename()), path)
+	}
+	key, err := filepath.Abs(path)
+	if err != nil {
+		return nil, err
+	}
+	if globals, seen := e.loaded[key]; seen && globals == nil {
+		return nil, errors.New("the files load each other in a circle")
+	} else if seen {
+		return globals, nil
+	}
+	file, err := source.Read(path, maxCode)
+	if err != nil {
+		return nil, err
+	}
+	e.session.sources[file.Name], e.loaded[key] = file, nil
+	globals := e.session.newGlobals()
+	if _, err := e.run(file, globals); err != nil {
+		return nil, err
+	}
+	e.loaded[key] = globals
+	return globals, nil
+}

@@ -1,0 +1,163 @@
+// Package session runs cells: Starlark with live globals, magics, completion and help.
+//
+// A cell is parsed, rewritten (see rewrite.go) and run on a thread of its own
+// against one map of globals, so that a function sees the latest value of every
+// global, as in Python. Whatever goes wrong, the cell fails and the map survives.
+package session
+
+import (
+	"context"
+	"crypto/rand"
+	"fmt"
+	"maps"
+	"strings"
+
+	"go.starlark.net/starlark"
+	"go.starlark.net/starlarkstruct"
+
+	"assay/engines/source"
+	"assay/engines/verdict"
+	"assay/kernel"
+	"assay/workbench/cell"
+)
+
+// Options say what a session offers.
+type Options struct {
+	Version string
+	Modules []cell.Module
+	Limits  verdict.Limits
+	// Progress shows how far long checks have come. It suits a person who is waiting, not a stored notebook.
+	Progress bool
+}
+
+// A Session holds the variables of one notebook. It implements kernel.Evaluator.
+type Session struct {
+	options  Options
+	builtins starlark.StringDict
+	magics   map[string]*cell.Builtin
+	globals  starlark.StringDict
+	sources  map[string]source.File // by name, for tracebacks into earlier cells
+	memory   memoryGuard
+}
+
+// New returns a session with no variables.
+func New(options Options) *Session {
+	s := &Session{
+		options:  options,
+		builtins: maps.Clone(starlark.Universe),
+		magics:   map[string]*cell.Builtin{},
+		sources:  map[string]source.File{},
+		memory:   memoryGuard{limit: options.Limits.Memory},
+	}
+	for _, module := range options.Modules {
+		if module.Global {
+			maps.Copy(s.builtins, module.Members())
+		} else {
+			s.builtins[module.Name] = module.Value()
+		}
+		for _, magic := range module.Magics {
+			s.magics[magic.Name] = magic.Value(cell.MagicPrefix)
+		}
+	}
+	s.builtins["help"] = s.helpFunction().Value("")
+	s.builtins["builtins"] = &starlarkstruct.Module{Name: "builtins", Members: s.builtins}
+	maps.Copy(s.builtins, sizeGuards(options.Limits.Memory))
+	s.globals = s.newGlobals()
+	return s
+}
+
+func (s *Session) newGlobals() starlark.StringDict {
+	globals := maps.Clone(s.builtins)
+	globals[globalsName] = liveGlobals{globals: globals}
+	return globals
+}
+
+// Describe implements kernel.Evaluator.
+func (s *Session) Describe() kernel.Description {
+	return kernel.Description{
+		Implementation: "assay",
+		Version:        s.options.Version,
+		Banner:         "Assay " + s.options.Version + ": cells are Starlark. Type help() to begin.",
+		Language: kernel.Language{
+			Name: "starlark", Version: "1", MIMEType: "text/x-python", FileExtension: ".star",
+			CodeMirrorMode: "python", PygmentsLexer: "python",
+		},
+	}
+}
+
+// Execute implements kernel.Evaluator.
+func (s *Session) Execute(ctx context.Context, code kernel.Cell, output kernel.Output) *kernel.Failure {
+	file := source.File{Name: fmt.Sprintf("In[%d]", code.Count), Text: code.Code}
+	return s.ExecutePart(ctx, file, 1, code.Code, output)
+}
+
+// ExecutePart runs code, which stands at firstLine of file, as one cell.
+func (s *Session) ExecutePart(ctx context.Context, file source.File, firstLine int, code string, output kernel.Output) *kernel.Failure {
+	ctx, cancel := context.WithCancelCause(verdict.WithLimits(ctx, s.options.Limits))
+	defer cancel(nil)
+	defer s.memory.watch(cancel)()
+
+	s.sources[file.Name] = file
+	run := &execution{session: s, output: output, shown: map[string]string{}, loaded: map[string]starlark.StringDict{}}
+	run.thread = &starlark.Thread{Load: run.load}
+	host := &cell.Host{Context: ctx, Display: run.display, Watch: run.watchProgress,
+		Print: func(text string) { output.Stream("stdout", text) }}
+	host.Attach(run.thread)
+	defer context.AfterFunc(ctx, func() { run.thread.Cancel("interrupted") })()
+
+	// Blank lines in front make every position in the cell a position in the file.
+	padded := source.File{Name: file.Name, Text: strings.Repeat("\n", firstLine-1) + code}
+	if err := run.cell(padded); err != nil {
+		return s.failure(err, context.Cause(ctx))
+	}
+	return nil
+}
+
+// An execution is one cell being run.
+type execution struct {
+	session *Session
+	thread  *starlark.Thread
+	output  kernel.Output
+	shown   map[string]string              // the protocol's display ID for each ID that the cell used
+	loaded  map[string]starlark.StringDict // by absolute path; nil while the file is being loaded
+}
+
+func (e *execution) cell(file source.File) (err error) {
+	defer func() {
+		switch cause := recover().(type) {
+		case nil:
+		case *starlark.EvalError:
+			err = cause
+		default:
+			err = cell.InternalError(cause)
+		}
+	}()
+	value, err := e.evaluate(file)
+	if err != nil || value == starlark.None {
+		return err
+	}
+	e.session.globals["_"] = value
+	display, err := Show(value)
+	if err == nil {
+		e.output.Result(display)
+	}
+	return err
+}
+
+// display implements cell.Host.Display.
+func (e *execution) display(value starlark.Value, id string) error {
+	display, err := Show(value)
+	if err != nil {
+		return err
+	}
+	if display.ID = e.shown[id]; display.ID != "" {
+		e.output.Update(display)
+		return nil
+	}
+	if id != "" {
+		display.ID = rand.Text()
+		e.shown[id] = display.ID
+	}
+	e.output.Display(display)
+	return nil
+}

@@ -1,0 +1,175 @@
+package session_test
+
+import (
+	"context"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+	"go.starlark.net/starlark"
+
+	"assay/engines/verdict"
+	"assay/kernel"
+	"assay/workbench/builtins"
+	"assay/workbench/cell"
+	"assay/workbench/celltest"
+	"assay/workbench/session"
+)
+
+func testModule() cell.Module {
+	return cell.Module{
+		Name: "test", Global: true,
+		Functions: []cell.Function{{
+			Name: "crash",
+			Run:  func(call *cell.Call) (starlark.Value, error) { return cell.Int(int(call.Body.Text[0])), nil },
+		}, {
+			Name: "search", Parameters: []cell.Parameter{cell.Timeout()},
+			Run: func(call *cell.Call) (starlark.Value, error) {
+				verdict.Report(call.Context, verdict.Progress{Task: "states", Done: 1, Total: 4})
+				<-call.Context.Done()
+				return nil, nil
+			},
+		}},
+		Magics: []cell.Function{{
+			Name: "echo", Parameters: []cell.Parameter{{Name: "times", Default: "1"}},
+			Run: func(call *cell.Call) (starlark.Value, error) {
+				if at := strings.Index(call.Body.Text, "!"); at >= 0 {
+					return nil, call.Body.ErrorAtOffset(at, "no shouting")
+				}
+				return cell.String(strings.Join(strings.Fields(strings.Repeat(call.Body.Text, call.Int("times"))), " ")), nil
+			},
+		}},
+	}
+}
+
+func TestScripts(t *testing.T) { celltest.Run(t, "testdata/*.star", testModule()) }
+
+func execute(ctx context.Context, s *session.Session, count int, code string) (string, *kernel.Failure) {
+	output := &celltest.Output{}
+	failure := s.Execute(ctx, kernel.Cell{Code: code, Count: count}, output)
+	return output.Text(), failure
+}
+
+func TestTracebackShowsEarlierCells(t *testing.T) {
+	s := celltest.NewSession()
+	execute(t.Context(), s, 1, "def f(x):\n    return 1 // x")
+	_, failure := execute(t.Context(), s, 2, "y = f(0)")
+	want := []string{
+		"In[2]:1:6", "   1 | y = f(0)", "     |      ^",
+		"In[1]:2:14, in f", "   2 |     return 1 // x", "     |              ^",
+		"Error: floored division by zero",
+	}
+	if difference := cmp.Diff(want, failure.Traceback); difference != "" {
+		t.Error(difference)
+	}
+}
+
+func TestInterruptKeepsVariables(t *testing.T) {
+	s := celltest.NewSession()
+	ctx, interrupt := context.WithCancel(t.Context())
+	failure := s.Execute(ctx, kernel.Cell{Code: "n = 1\nprint()\nwhile True: pass"}, interrupting{interrupt: interrupt})
+	if failure == nil || failure.Name != "KeyboardInterrupt" {
+		t.Fatalf("got %v", failure)
+	}
+	if text, failure := execute(t.Context(), s, 2, "n"); text != "1\n" {
+		t.Errorf("afterwards: %q, %v", text, failure)
+	}
+}
+
+type interrupting struct {
+	kernel.Output
+	interrupt func()
+}
+
+func (i interrupting) Stream(_, _ string) { i.interrupt() }
+
+func TestRunawayMemoryFailsOnlyItsCell(t *testing.T) {
+	s := session.New(session.Options{Modules: []cell.Module{builtins.General("")}, Limits: verdict.Limits{Jobs: 1, Memory: 128 << 20}})
+	for code, want := range map[string]string{
+		"xs = []\nwhile True: xs.append('x' * 10000)": "MemoryError",
+		"s = 'x'\nwhile True: s += s":                 "Error",
+	} {
+		if _, failure := execute(t.Context(), s, 1, code); failure == nil || failure.Name != want {
+			t.Errorf("%s: got %v, want %s", code, failure, want)
+		}
+		if _, failure := execute(t.Context(), s, 2, "for i in range(1000000): pass\nxs, s = None, None"); failure != nil {
+			t.Errorf("after %s: %v", code, failure)
+		}
+	}
+}
+
+func TestLongChainIsRefused(t *testing.T) {
+	_, failure := execute(t.Context(), celltest.NewSession(), 1, strings.Repeat("x+", 200000)+"x")
+	if failure == nil || !strings.Contains(failure.Message, "chains more than") {
+		t.Errorf("got %v", failure)
+	}
+}
+
+func TestLongCheckShowsProgressAndClearsIt(t *testing.T) {
+	s := session.New(session.Options{Modules: []cell.Module{testModule()}, Limits: verdict.DefaultLimits(), Progress: true})
+	ctx, stop := context.WithTimeout(t.Context(), time.Minute)
+	defer stop()
+	output := &celltest.Output{}
+	go func() {
+		for ctx.Err() == nil && output.Text() == "" {
+			time.Sleep(10 * time.Millisecond)
+		}
+		stop()
+	}()
+	s.Execute(ctx, kernel.Cell{Code: "search()"}, output)
+	if text := output.Text(); !strings.Contains(text, " s: states, 1 of 4\n") || !strings.HasSuffix(text, "update: \n") {
+		t.Errorf("got %q", text)
+	}
+}
+
+func TestComplete(t *testing.T) {
+	s := celltest.NewSession(testModule())
+	execute(t.Context(), s, 1, "größe = 'x'\ndef f(gain, *rest): pass")
+	for code, want := range map[string]string{
+		"1 + grö":                   "1 + größe",
+		"größe.upp":                 "größe.upper",
+		"math.log1":                 "math.log10",
+		"round(max(1, 2), dig":      "round(max(1, 2), digits=",
+		"f(ga":                      "f(gain=",
+		`read_text("testdata/li`:    `read_text("testdata/lib/`,
+		"%%ec":                      "%%echo",
+		"x = ')' # it's\nprint(se(": "",
+		"# rou":                     "",
+		"nothing.rou":               "",
+	} {
+		completion := s.Complete(code+" tail", len(code))
+		var got string
+		if len(completion.Matches) == 1 {
+			got = code[:completion.Start] + completion.Matches[0].Text + code[completion.End:]
+		}
+		if got != want {
+			t.Errorf("%q completes to %q (%v), want %q", code, got, completion.Matches, want)
+		}
+	}
+}
+
+func TestInspect(t *testing.T) {
+	s := celltest.NewSession()
+	for code, want := range map[string]string{"ro|und(1)": "nearest integer", "math.hypot(1, |": "distance", "nothing|": ""} {
+		display, found := s.Inspect(strings.Replace(code, "|", "", 1), strings.Index(code, "|"))
+		if found != (want != "") || !strings.Contains(string(display.Data["text/plain"]), want) {
+			t.Errorf("%s: got %s", code, display.Data["text/plain"])
+		}
+	}
+}
+
+func TestIsComplete(t *testing.T) {
+	s := celltest.NewSession()
+	for want, codes := range map[kernel.Completeness][]string{
+		kernel.Complete:   {"", "1", "x?", "if x:\n  y\n", "%%time\n1\n", "%time 1", "[1,\n 2]"},
+		kernel.Incomplete: {"if x:", "def f():\n  x", "f(1,", `"""a`, "%%time\n1", "for x in y:\n  if x:"},
+		kernel.Invalid:    {"1 +* 2", "import x", "'a", "if x:\ny"},
+	} {
+		for _, code := range codes {
+			if got, _ := s.IsComplete(code); got != want {
+				t.Errorf("%q is %s, want %s", code, got, want)
+			}
+		}
+	}
+}

@@ -1,0 +1,79 @@
+package session
+
+import (
+	"bytes"
+	"encoding/base64"
+	"encoding/json"
+	"fmt"
+
+	"go.starlark.net/starlark"
+
+	"assay/kernel"
+	"assay/plotting"
+	"assay/workbench/cell"
+)
+
+// ResultType is the MIME type under which a result's JSON travels.
+const ResultType = "application/vnd.assay.result+json"
+
+// maxShown is how much of a plain value's text is shown, in bytes.
+const maxShown = 50000
+
+// Show returns a value in all the forms that it can be shown in.
+func Show(value starlark.Value) (kernel.Display, error) {
+	object, isObject := value.(cell.Object)
+	var view plotting.View
+	if isObject {
+		view = object.View()
+	}
+	var bundle plotting.Bundle
+	var err error
+	if view == nil {
+		var whole bool
+		if bundle.Text, whole = cell.Repr(value, maxShown); !whole {
+			bundle.Text += "\n(The rest is not shown.)"
+		}
+	} else if bundle, err = view.Bundle(); err != nil {
+		return kernel.Display{}, fmt.Errorf("cannot show the %s: %w", value.Type(), err)
+	}
+	display := encode(bundle)
+	if !isObject {
+		return display, nil
+	}
+	result, err := object.JSON()
+	if err != nil {
+		return kernel.Display{}, fmt.Errorf("cannot write the %s as JSON: %w", value.Type(), err)
+	}
+	if result != nil {
+		display.Data[ResultType] = result
+		display.Metadata[ResultType] = fmt.Appendf(nil, `{"format":1,"type":%s}`, quote(value.Type()))
+	}
+	return display, nil
+}
+
+func encode(bundle plotting.Bundle) kernel.Display {
+	display := kernel.Display{
+		Data:     map[string]json.RawMessage{"text/plain": quote(bundle.Text)},
+		Metadata: map[string]json.RawMessage{},
+	}
+	for mimeType, text := range map[string]string{
+		"text/html": bundle.HTML, "text/markdown": bundle.Markdown, "text/latex": bundle.LaTeX,
+		"image/svg+xml": bundle.SVG, "image/png": base64.StdEncoding.EncodeToString(bundle.PNG),
+	} {
+		if text != "" {
+			display.Data[mimeType] = quote(text)
+		}
+	}
+	if len(bundle.PNG) > 0 && bundle.Width > 0 {
+		display.Metadata["image/png"] = fmt.Appendf(nil, `{"width":%d,"height":%d}`, bundle.Width, bundle.Height)
+	}
+	return display
+}
+
+func quote(text string) json.RawMessage {
+	var quoted bytes.Buffer
+	encoder := json.NewEncoder(&quoted)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(text) // every string encodes
+	return bytes.TrimSpace(quoted.Bytes())
+}

@@ -1,0 +1,1 @@
+load("circle.star", "x")

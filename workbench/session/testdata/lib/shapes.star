@@ -1,0 +1,2 @@
+load("units.star", "unit")
+def area(side): return side * side
