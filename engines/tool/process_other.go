@@ -2,7 +2,12 @@
 
 package tool
 
-import "os/exec"
+import (
+	"os"
+	"os/exec"
+)
 
 // tieToParent leaves the default, which kills the child alone.
 func tieToParent(*exec.Cmd) {}
+
+func killGroup(leader *os.Process) error { return leader.Kill() }

@@ -4,12 +4,10 @@
 package tool
 
 import (
-	"context"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"time"
 )
 
 // A Program is an outside program that some feature needs.
@@ -27,7 +25,14 @@ var (
 	CVC5    = Program{"cvc5", "ASSAY_CVC5", "the optional cvc5 back end", "install cvc5 (Debian: apt install cvc5)"}
 	Slang   = Program{"slang", "ASSAY_SLANG", "reading Verilog", "run `assay setup`, or install slang"}
 	Icarus  = Program{"iverilog", "ASSAY_IVERILOG", "running Verilog test benches", "run `assay setup`, or install Icarus Verilog (Debian: apt install iverilog)"}
-	Python  = Program{"python", "ASSAY_PYTHON", "the tests and benchmarks that use Jupyter's client or SciPy", "run `assay setup --tests`, as `make test` does"}
+)
+
+// The programs that only Assay's own tests and benchmarks use.
+var (
+	Python   = Program{"python", "ASSAY_PYTHON", "the tests and benchmarks that use Jupyter's client or SciPy", "run `assay setup --tests`, as `make test` does"}
+	Yosys    = Program{"yosys", "ASSAY_YOSYS", "the tests of the Verilog front end", "run `assay setup --tests`, as `make test` does"}
+	Linter   = Program{"golangci-lint", "ASSAY_GOLANGCI_LINT", "`make lint`", "run `assay setup --tests`, as `make lint` does"}
+	Chromium = Program{"chromium", "ASSAY_CHROMIUM", "the browser test", "install Chromium or Chrome (Debian: apt install chromium)"}
 )
 
 // A MissingError says that a program was not found, and how to get it.
@@ -72,13 +77,4 @@ func (p Program) Find() (string, error) {
 		return path, nil
 	}
 	return "", &MissingError{p}
-}
-
-// Command prepares the executable at path. When ctx ends, the process and
-// whatever it started are killed.
-func Command(ctx context.Context, path string, arguments ...string) *exec.Cmd {
-	command := exec.CommandContext(ctx, path, arguments...)
-	command.WaitDelay = time.Second
-	tieToParent(command)
-	return command
 }

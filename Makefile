@@ -1,0 +1,22 @@
+.PHONY: build lab test bench lint tools
+
+build: ## the binary, ./assay
+	CGO_ENABLED=0 go build -o assay .
+
+lab: build ## set up what is missing and open JupyterLab on the course
+	./assay lab
+
+test: tools ## every test; after a failure, also what the machine lacks
+	go test -count=1 -timeout=20m ./... || { ./assay doctor --tests; exit 1; }
+
+bench: tools ## speed and memory beside peers; SUBJECTS=kernel runs only that one
+	go run ./bench $(SUBJECTS)
+
+lint: tools ## gofmt, go vet and golangci-lint
+	@unformatted=$$(gofmt -l .) && test -z "$$unformatted" || { echo "gofmt would change: $$unformatted"; exit 1; }
+	go vet ./...
+	linter=$$(./assay doctor golangci-lint) && "$$linter" run ./...
+
+# Status 1 means that some tool is missing, which fails only what needs it.
+tools: build
+	./assay setup --tests || test $$? = 1

@@ -1,0 +1,7 @@
+# What every user gets first.
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - jupyterlab>=4.2
+  - z3-solver>=4.12

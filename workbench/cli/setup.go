@@ -1,0 +1,50 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"assay/install"
+)
+
+type setupCommand struct {
+	Tests bool `help:"Also install what Assay's own tests, benchmarks and linter need."`
+}
+
+// Run sets status 1 if a program is still missing afterwards.
+func (c *setupCommand) Run(run *invocation) error {
+	complete, err := run.setUp(install.Groups(c.Tests), true)
+	if err != nil {
+		return err
+	}
+	if complete {
+		fmt.Fprintln(run.stderr, "The tools are ready.")
+	} else {
+		run.status = statusFails
+	}
+	return nil
+}
+
+// setUp installs the groups as far as it can, and says what is disabled for want of the rest.
+func (run *invocation) setUp(groups []install.Group, retry bool) (complete bool, err error) {
+	failed, err := install.Setup{Groups: groups, Retry: retry, Progress: run.stderr}.Run(run.context)
+	if errors.Is(err, install.ErrNoPackageManager) {
+		fmt.Fprintf(run.stderr, "Nothing can be installed, so programs on PATH are used: %v.\n", err)
+	} else if err != nil {
+		return false, err
+	}
+	complete = len(failed) == 0
+	if !complete {
+		fmt.Fprintf(run.stderr, "Could not install %s. `assay setup` tries again.\n", strings.Join(failed, ", "))
+	}
+	for _, group := range groups {
+		for _, program := range group.Programs {
+			if _, err := program.Find(); err != nil {
+				fmt.Fprintf(run.stderr, "%v.\n", err)
+				complete = false
+			}
+		}
+	}
+	return complete, nil
+}
