@@ -179,12 +179,20 @@ func (c *Canvas) Rect(b Box, fill Color, pen Pen) {
 
 // Rounded fills and outlines a box whose corners are quarter circles.
 func (c *Canvas) Rounded(b Box, radius float64, fill Color, pen Pen) {
+	c.rounded(b, radius, radius, fill, pen)
+}
+
+// Ellipse fills and outlines the ellipse that fits a box.
+func (c *Canvas) Ellipse(b Box, fill Color, pen Pen) {
+	c.rounded(b, b.Width()/2, b.Height()/2, fill, pen)
+}
+
+func (c *Canvas) rounded(b Box, xRadius, yRadius float64, fill Color, pen Pen) {
 	const handle = 0.4477 // puts a cubic's control points where it best fits a quarter circle
-	radius = min(radius, b.Width()/2, b.Height()/2)
 	var path vg.Path
 	corner := func(at, from, to Point) {
 		along := func(direction Point, share float64) vg.Point {
-			return c.flip(at.Plus(direction.X*radius*share, direction.Y*radius*share))
+			return c.flip(at.Plus(direction.X*xRadius*share, direction.Y*yRadius*share))
 		}
 		if path == nil {
 			path.Move(along(from, 1))
@@ -204,7 +212,7 @@ func (c *Canvas) Rounded(b Box, radius float64, fill Color, pen Pen) {
 
 // Circle fills and outlines a circle.
 func (c *Canvas) Circle(centre Point, radius float64, fill Color, pen Pen) {
-	c.Rounded(Around(centre, 2*radius, 2*radius), radius, fill, pen)
+	c.Ellipse(Around(centre, 2*radius, 2*radius), fill, pen)
 }
 
 // ArrowLength is the distance from an arrowhead's base to its tip.

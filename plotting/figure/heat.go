@@ -80,6 +80,7 @@ func (p *panel) includeHeat() {
 		s.include(edges...)
 		s.includeTightly(edges[0], edges[count])
 		s.Integer = s.Integer || !slices.ContainsFunc(centres, func(v float64) bool { return v != math.Trunc(v) })
+		s.cells = s.Integer && len(p.Heat.Categories) > 0
 	}
 	include(p.x, p.Heat.X, p.Heat.columns())
 	include(p.y, p.Heat.Y, len(p.Heat.Values))

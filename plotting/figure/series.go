@@ -30,7 +30,8 @@ func colorAt(i int) canvas.Color {
 // styled fills in what the series leave open, so that they differ in more than colour.
 func styled(series []Series) []Series {
 	series = slices.Clone(series)
-	lines, marked := 0, 0
+	var lines [2]int // of each kind, since stairs already differ from a plain line
+	marked := 0
 	for i := range series {
 		s := &series[i]
 		if s.Color == canvas.None {
@@ -38,9 +39,9 @@ func styled(series []Series) []Series {
 		}
 		if s.Kind == Line || s.Kind == Stairs {
 			if s.Dash == AutoDash {
-				s.Dash = [...]Dash{Solid, Dashed, DashDot, Dotted}[lines%4]
+				s.Dash = [...]Dash{Solid, Dashed, DashDot, Dotted}[lines[s.Kind]%4]
 			}
-			lines++
+			lines[s.Kind]++
 		} else if s.Marker == Auto {
 			s.Marker = [...]Marker{Dot, Square, Triangle, Diamond, Cross, Plus}[marked%6]
 			marked++

@@ -18,7 +18,7 @@ func (s *scale) ticks(length float64, horizontal bool) []plot.Tick {
 		spacing = 42
 	}
 	most := max(3, min(10, length/spacing))
-	if len(s.Names) > 0 {
+	if len(s.Names) > 0 || s.cells {
 		most = length / 8
 	}
 	for ; ; most *= 0.8 {
