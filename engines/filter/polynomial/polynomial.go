@@ -84,6 +84,15 @@ func (p Polynomial) Integers() (integers []*big.Int, denominator *big.Int) {
 // IsZero reports whether every coefficient is zero.
 func (p Polynomial) IsZero() bool { return len(p.Trim()) == 0 }
 
+// Sum returns p(1).
+func (p Polynomial) Sum() *big.Rat {
+	sum := new(big.Rat)
+	for _, coefficient := range p {
+		sum.Add(sum, coefficient)
+	}
+	return sum
+}
+
 // Trim drops leading zeros.
 func (p Polynomial) Trim() Polynomial {
 	for len(p) > 0 && p[0].Sign() == 0 {

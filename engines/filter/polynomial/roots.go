@@ -71,10 +71,15 @@ func (p Polynomial) Roots() ([]complex128, error) {
 		}
 		roots = append(roots, rest...)
 	}
+	SortRoots(roots)
+	return roots, nil
+}
+
+// SortRoots puts the largest modulus first.
+func SortRoots(roots []complex128) {
 	slices.SortFunc(roots, func(a, b complex128) int {
 		return cmp.Or(cmp.Compare(cmplx.Abs(b), cmplx.Abs(a)), cmp.Compare(real(b), real(a)), cmp.Compare(imag(b), imag(a)))
 	})
-	return roots, nil
 }
 
 // deflate divides by z - root and reports whether nothing remains.
