@@ -36,6 +36,7 @@ type commands struct {
 	Kernel  kernelCommand  `cmd:"" help:"Serve as a Jupyter kernel. Jupyter runs this."`
 
 	// Notebooks.
+	Run runCommand `cmd:"" help:"Run a notebook or script without Jupyter."`
 
 	// Filters.
 	Validate validateCommand `cmd:"" help:"Replay DSVerifier counterexamples."`

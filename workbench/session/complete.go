@@ -10,7 +10,6 @@ import (
 	"go.starlark.net/starlark"
 	"go.starlark.net/syntax"
 
-	"assay/engines/source"
 	"assay/kernel"
 	"assay/workbench/cell"
 )
@@ -177,9 +176,9 @@ func (s *Session) IsComplete(code string) (kernel.Completeness, string) {
 	case place.depth > 0 && place.quote == "":
 		return kernel.Incomplete, indent
 	}
-	tree, _, err := parse(source.File{Text: code})
+	tree, err := Parse(code)
 	if err != nil {
-		if _, _, err := parse(source.File{Text: code + "\n" + indent + blockIndent + "pass"}); err == nil {
+		if _, err := Parse(code + "\n" + indent + blockIndent + "pass"); err == nil {
 			return kernel.Incomplete, indent + blockIndent
 		}
 		return kernel.Invalid, ""

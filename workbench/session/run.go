@@ -133,3 +133,9 @@ func (e *execution) load(thread *starlark.Thread, path string) (starlark.StringD
 	e.loaded[key] = globals
 	return globals, nil
 }
+
+// Parse returns the syntax of a cell that is Starlark, perhaps with line magics.
+func Parse(code string) (*syntax.File, error) {
+	tree, _, err := parse(source.File{Text: code})
+	return tree, err
+}

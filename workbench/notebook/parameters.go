@@ -1,0 +1,138 @@
+package notebook
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"go.starlark.net/starlark"
+	"go.starlark.net/syntax"
+
+	"assay/engines/source"
+	"assay/workbench/session"
+)
+
+// The tags that papermill uses too.
+const (
+	parametersTag = "parameters"
+	injectedTag   = "injected-parameters"
+)
+
+// SetParameters applies settings of the form name=value. A value that is not a
+// Starlark literal is a string.
+//
+// The settings go into a cell of their own after the one tagged "parameters",
+// together with those of an earlier run. With no such cell, a setting replaces
+// the value in the first assignment to its name, which would otherwise undo it.
+func (n *Notebook) SetParameters(settings []string) error {
+	for _, setting := range settings {
+		name, value, found := strings.Cut(setting, "=")
+		name = strings.TrimSpace(name)
+		if !found || !regexp.MustCompile(`^[\pL_][\pL\d_]*$`).MatchString(name) {
+			return fmt.Errorf("the parameter %q is not of the form name=value", setting)
+		}
+		if err := n.set(name, literal(value)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (n *Notebook) set(name, value string) error {
+	tagged := func(tag string) int {
+		return slices.IndexFunc(n.Cells, func(cell *Cell) bool { return cell.Type == Code && cell.HasTag(tag) })
+	}
+	declaring := tagged(parametersTag)
+	if declaring >= 0 {
+		var declared []string
+		for _, assignment := range n.Cells[declaring].assignments() {
+			declared = append(declared, assignment.LHS.(*syntax.Ident).Name)
+		}
+		if !slices.Contains(declared, name) {
+			return fmt.Errorf("the cell tagged %q sets no %s%s", parametersTag, name, source.Suggestion(name, declared))
+		}
+	} else {
+		if slices.ContainsFunc(n.Cells, func(cell *Cell) bool { return cell.replace(name, value) }) {
+			return nil
+		}
+		mention := regexp.MustCompile(`(^|[^\pL\d_])` + name + `($|[^\pL\d_])`)
+		if !slices.ContainsFunc(n.Cells, func(cell *Cell) bool { return cell.Type == Code && mention.MatchString(string(cell.Source)) }) {
+			return fmt.Errorf("no cell uses the parameter %s", name)
+		}
+	}
+	if tagged(injectedTag) < 0 {
+		injected := &Cell{Type: Code, Source: "# Parameters"}
+		injected.Metadata.Tags = []string{injectedTag}
+		n.Cells = slices.Insert(n.Cells, declaring+1, injected)
+	}
+	if injected := n.Cells[tagged(injectedTag)]; !injected.replace(name, value) {
+		injected.Source += Text("\n" + name + " = " + value)
+	}
+	return nil
+}
+
+// assignments returns the cell's top-level statements of the form name = value.
+func (c *Cell) assignments() (assignments []*syntax.AssignStmt) {
+	if c.Type != Code {
+		return nil
+	}
+	tree, err := session.Parse(string(c.Source))
+	if err != nil {
+		return nil // a magic, or a fault that running the cell will report
+	}
+	for _, statement := range tree.Stmts {
+		if assignment, ok := statement.(*syntax.AssignStmt); ok && assignment.Op == syntax.EQ {
+			if _, simple := assignment.LHS.(*syntax.Ident); simple {
+				assignments = append(assignments, assignment)
+			}
+		}
+	}
+	return assignments
+}
+
+// replace changes the value in the first assignment to name, if there is one. Later lines keep their numbers.
+func (c *Cell) replace(name, value string) bool {
+	for _, assignment := range c.assignments() {
+		if assignment.LHS.(*syntax.Ident).Name != name {
+			continue
+		}
+		start, end := assignment.RHS.Span()
+		switch assignment.RHS.(type) {
+		case *syntax.IndexExpr, *syntax.SliceExpr:
+			end.Col++ // their spans stop short of the bracket
+		}
+		lines := strings.Split(string(c.Source), "\n")
+		first, last := []rune(lines[start.Line-1]), []rune(lines[end.Line-1])
+		clear(lines[start.Line:end.Line])
+		lines[start.Line-1] = string(first[:start.Col-1]) + value + string(last[min(int(end.Col)-1, len(last)):])
+		c.Source = Text(strings.Join(lines, "\n"))
+		return true
+	}
+	return false
+}
+
+// literal returns text if it is a number, string, True, False, None or a
+// container of those, and otherwise quotes it. So 2026-12-31 is not a subtraction.
+func literal(text string) string {
+	expression, err := session.Dialect().ParseExpr("", text, 0)
+	plain := err == nil && !strings.Contains(text, "\n")
+	if plain {
+		_, end := expression.Span()
+		plain = int(end.Col) > len([]rune(strings.TrimRight(text, " ,"))) // no comment follows
+		syntax.Walk(expression, func(node syntax.Node) bool {
+			switch node := node.(type) {
+			case nil, *syntax.Literal, *syntax.ListExpr, *syntax.TupleExpr, *syntax.DictExpr, *syntax.DictEntry, *syntax.ParenExpr, *syntax.UnaryExpr:
+			case *syntax.Ident:
+				plain = plain && slices.Contains([]string{"True", "False", "None"}, node.Name)
+			default:
+				plain = false
+			}
+			return plain
+		})
+	}
+	if plain {
+		return strings.TrimSpace(text)
+	}
+	return starlark.String(text).String()
+}
