@@ -20,7 +20,7 @@ def connect(context, kind, manager, port):
 
 
 def measure(name, samples):
-    """Use the client's session on plain sockets: its event loop takes longer than a quick kernel."""
+    """Use jupyter_client's session on plain sockets, which leaves out the client's fixed waits."""
     manager = KernelManager(kernel_name=name)
     manager.write_connection_file()
     session, context = manager.session, zmq.Context()

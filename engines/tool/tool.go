@@ -64,7 +64,7 @@ func (p Program) Find() (string, error) {
 		if err != nil {
 			return "", fmt.Errorf("%s is %q, which is not a program that can be run", p.Setting, setting)
 		}
-		return path, nil
+		return filepath.Abs(path) // it may be run in another folder
 	}
 	if environment, err := Environment(); err == nil {
 		for _, folder := range []string{"bin", "Scripts", filepath.Join("Library", "bin")} {
