@@ -98,14 +98,12 @@ func (c *Cell) replace(name, value string) bool {
 			continue
 		}
 		start, end := assignment.RHS.Span()
-		switch assignment.RHS.(type) {
-		case *syntax.IndexExpr, *syntax.SliceExpr:
-			end.Col++ // their spans stop short of the bracket
-		}
 		lines := strings.Split(string(c.Source), "\n")
 		first, last := []rune(lines[start.Line-1]), []rune(lines[end.Line-1])
+		rest := string(last[min(int(end.Col)-1, len(last)):])
+		rest = strings.TrimPrefix(rest, "]") // the span of x[i] stops short of its bracket
 		clear(lines[start.Line:end.Line])
-		lines[start.Line-1] = string(first[:start.Col-1]) + value + string(last[min(int(end.Col)-1, len(last)):])
+		lines[start.Line-1] = string(first[:start.Col-1]) + value + rest
 		c.Source = Text(strings.Join(lines, "\n"))
 		return true
 	}

@@ -1,0 +1,132 @@
+package notebook
+
+import (
+	"encoding/json"
+	"io"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"assay/engines/source"
+	"assay/workbench/celltest"
+	"assay/workbench/session"
+)
+
+const foreign = `{"nbformat": 4, "nbformat_minor": 5, "future": [1],
+ "metadata": {"authors": [{"name": "é <&>"}], "large": 12345678901234567890123},
+ "cells": [
+  {"cell_type": "markdown", "id": "intro", "metadata": {"x": {"y": 1.50}}, "source": "text", "attachments": {"a.png": {"image/png": "AAAA"}}},
+  {"cell_type": "raw", "id": "intro", "metadata": {}, "source": ""},
+  {"cell_type": "code", "id": "set", "metadata": {"tags": ["parameters"], "z": null}, "source": "n = 1\nm = 2", "execution_count": 7, "outputs": []},
+  {"cell_type": "code", "id": "fail", "metadata": {"tags": ["raises-exception"]}, "source": "fail()", "execution_count": null, "outputs": []},
+  {"cell_type": "code", "id": "use", "metadata": {}, "source": "print(n)\nprint(m)\ndisplay(0, id='a')\ndisplay(1, id='a')\nn + m", "execution_count": null, "outputs": []}]}`
+
+func mustParse(t *testing.T, text string) *Notebook {
+	t.Helper()
+	notebook, err := Parse(source.File{Name: "n.ipynb", Text: text})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return notebook
+}
+
+func rerun(t *testing.T, text string, settings ...string) string {
+	t.Helper()
+	notebook := mustParse(t, text)
+	if err := notebook.SetParameters(settings); err != nil {
+		t.Fatal(err)
+	}
+	if failure := notebook.Execute(t.Context(), celltest.NewSession(), io.Discard, io.Discard); failure != nil {
+		t.Fatal(failure.Traceback)
+	}
+	return string(notebook.Marshal())
+}
+
+func TestWhatIsNotUnderstoodIsKept(t *testing.T) {
+	written := rerun(t, foreign)
+	for _, kept := range []string{`"future"`, "é <&>", "12345678901234567890123", `"y": 1.50`, `"z": null`, `"image/png": "AAAA"`, `"id": "use"`} {
+		if !strings.Contains(written, kept) {
+			t.Errorf("%s is lost", kept)
+		}
+	}
+	if cells := mustParse(t, written).Cells; cells[0].ID != "intro" || cells[1].ID == "intro" || cells[1].ID == "" {
+		t.Errorf("a repeated id became %q and %q", cells[0].ID, cells[1].ID)
+	}
+}
+
+func TestParametersAndOutputs(t *testing.T) {
+	cells := mustParse(t, rerun(t, rerun(t, foreign, "n=10", "m=20"), "n=30")).Cells
+	if got, want := string(cells[3].Source), "# Parameters\nn = 30\nm = 20"; got != want || len(cells) != 6 {
+		t.Errorf("of %d cells, the injected one is %q", len(cells), got)
+	}
+	var outputs []string
+	for _, output := range cells[5].Outputs {
+		outputs = append(outputs, output.Type+" "+string(output.Text)+output.As("text/plain"))
+	}
+	if difference := cmp.Diff([]string{"stream 30\n20\n", "display_data 1", "execute_result 50"}, outputs); difference != "" {
+		t.Error(difference)
+	}
+	if err := mustParse(t, foreign).SetParameters([]string{"N=1"}); err == nil || !strings.Contains(err.Error(), "did you mean n") {
+		t.Errorf("an undeclared parameter: %v", err)
+	}
+}
+
+func TestLiteral(t *testing.T) {
+	for text, want := range map[string]string{
+		"-1.5": "-1.5", `[1, "a", None]`: `[1, "a", None]`, "(-1, 1)": "(-1, 1)", "True": "True", "DFI": `"DFI"`, "<2,14>": `"<2,14>"`,
+		"1-2": `"1-2"`, "": `""`, "1 # x": `"1 # x"`, `fail("x")`: `"fail(\"x\")"`, "1\nx=2": `"1\nx=2"`,
+	} {
+		if got := literal(text); got != want {
+			t.Errorf("literal(%q) = %s, want %s", text, got, want)
+		}
+	}
+}
+
+func TestReplaceKeepsTheRestOfTheCell(t *testing.T) {
+	for code, want := range map[string]string{
+		"é = 'é'; n = [1,\n 2]  # c\nn = 3": "é = 'é'; n = 9  # c\n\nn = 3",
+		"n = xs[0]":                         "n = 9",
+		"n = 1 + xs[1:] # c":                "n = 9 # c",
+		"n = f(x).y\nm = 1":                 "n = 9\nm = 1",
+		"n = '''a\nb'''\nm = 1":             "n = 9\n\nm = 1",
+	} {
+		cell := &Cell{Type: Code, Source: Text(code)}
+		if cell.replace("n", "9"); string(cell.Source) != want {
+			t.Errorf("%q became %q", code, cell.Source)
+		}
+	}
+}
+
+func TestCheckLooksInsideResults(t *testing.T) {
+	cell := &Cell{Count: 1}
+	notebook := &Notebook{Cells: []*Cell{cell}}
+	store := func(result string) {
+		cell.Outputs = []*Output{{Data: fields{session.ResultType: json.RawMessage(result)}}}
+	}
+	store(`{"seconds": 1, "files": [{"status": "reproducible"}, {"status": "reproducible"}]}`)
+	stored := notebook.Verdicts()
+	store(`{"files": [{"status": "reproducible"}, {"status": "reproducible"}], "seconds": 2}`)
+	if differences := notebook.Differences(stored); differences != nil {
+		t.Errorf("only the time changed: %v", differences)
+	}
+	store(`{"files": [{"status": "reproducible"}, {"status": "inconsistent"}]}`)
+	if differences := notebook.Differences(stored); len(differences) != 1 || !strings.Contains(differences[0], "inconsistent as files[1].status") {
+		t.Errorf("a status changed: %v", differences)
+	}
+}
+
+func FuzzParse(f *testing.F) {
+	f.Add(foreign)
+	f.Add(`{"nbformat": 4, "cells": [null]}`)
+	f.Fuzz(func(t *testing.T, text string) {
+		notebook, err := Parse(source.File{Text: text})
+		if err != nil {
+			return
+		}
+		notebook.Verdicts()
+		if again := mustParse(t, string(notebook.Marshal())); len(again.Cells) != len(notebook.Cells) {
+			t.Errorf("%d cells became %d", len(notebook.Cells), len(again.Cells))
+		}
+	})
+}
