@@ -150,7 +150,7 @@ func (s Source) html() string {
 		if row.number == "" {
 			text = "<i>" + row.text + "</i>"
 		}
-		const cell = `<td style="padding:1px 8px;vertical-align:top;text-align:`
+		const cell = `<td style="padding:1px 8px;vertical-align:baseline;text-align:`
 		fmt.Fprintf(&out, "\n"+`<tr style="%s">`+
 			cell+`left;white-space:nowrap"><b>%s</b></td>`+
 			cell+`right;white-space:nowrap;border-right:1px solid #999999">%s</td>`+

@@ -6,6 +6,7 @@ import (
 	"assay/engines/verdict"
 	"assay/workbench/builtins"
 	"assay/workbench/cell"
+	"assay/workbench/display"
 	"assay/workbench/session"
 )
 
@@ -14,6 +15,7 @@ func Modules() []cell.Module {
 	return []cell.Module{
 		builtins.General(Version()),
 		builtins.Math(),
+		display.Module(),
 	}
 }
 

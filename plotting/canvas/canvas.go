@@ -7,6 +7,7 @@ import (
 
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
+	"gonum.org/v1/plot/vg/vgpdf"
 )
 
 // A Point is a place on the canvas.
@@ -229,5 +230,11 @@ func (c *Canvas) Arrowhead(from, tip Point, color Color) {
 // Image stretches an image over a box.
 func (c *Canvas) Image(box Box, picture image.Image) {
 	region, _ := c.Region(box)
+	if _, ok := region.Canvas.(*vgpdf.Canvas); ok { // it draws images upside down
+		region.Push()
+		defer region.Pop()
+		region.Translate(vg.Point{Y: region.Min.Y + region.Max.Y})
+		region.Scale(1, -1)
+	}
 	region.DrawImage(region.Rectangle, picture)
 }

@@ -152,7 +152,7 @@ type cell struct{ x, y int32 }
 func cellOf(p canvas.Point, side float64) cell { return cell{int32(p.X / side), int32(p.Y / side)} }
 
 // distinct keeps one point in each cell of the finest grid that leaves few enough. An outlier always stays.
-func distinct(points []canvas.Point) []canvas.Point {
+func distinct(points []canvas.Point) (kept []canvas.Point, coarse bool) {
 	for side := grain; ; side *= 1.4 {
 		seen := map[cell]bool{}
 		points = slices.DeleteFunc(points, func(p canvas.Point) bool {
@@ -162,7 +162,7 @@ func distinct(points []canvas.Point) []canvas.Point {
 			return repeated
 		})
 		if len(points) <= maxMarkerCount {
-			return points
+			return points, side > 4*grain
 		}
 	}
 }

@@ -58,10 +58,11 @@ func (p Panel) describe() string {
 // outcomes returns a categorical heat map as a table, with its top row first.
 func (p Panel) outcomes() plotting.Table {
 	name := func(axis Axis, centres []float64, i int) string {
-		if i < len(axis.Names) && centres == nil {
-			return axis.Names[i]
+		centre := Series{X: centres}.x(i)
+		if centre >= 0 && centre < float64(len(axis.Names)) {
+			return axis.Names[int(centre)]
 		}
-		return plotting.FormatNumber(Series{X: centres}.x(i))
+		return plotting.FormatNumber(centre)
 	}
 	table := plotting.Table{Columns: []string{p.Y.Label}}
 	for i := range p.Heat.columns() {

@@ -123,14 +123,14 @@ type Category struct {
 type Rule struct {
 	At    float64
 	Label string
-	Color canvas.Color // zero means grey
+	Color canvas.Color // zero takes one for each label, grey first
 }
 
 // A Span is a shaded band across the panel. Its label goes in the legend.
 type Span struct {
 	From, To float64
 	Label    string
-	Color    canvas.Color // drawn pale; zero means orange
+	Color    canvas.Color // drawn pale; zero takes one for each label, orange first
 }
 
 // A Region is a shaded polygon. Its label goes in the legend.

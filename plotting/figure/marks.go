@@ -11,15 +11,44 @@ import (
 	"assay/plotting/canvas"
 )
 
+// A labelPalette gives marks with the same label the same colour, and others another, so that the legend tells them apart.
+type labelPalette struct {
+	colors []canvas.Color
+	labels []string
+}
+
+func (p *labelPalette) colorFor(label string) canvas.Color {
+	if !slices.Contains(p.labels, label) {
+		p.labels = append(p.labels, label)
+	}
+	return p.colors[slices.Index(p.labels, label)%len(p.colors)]
+}
+
+func colorSpans(groups ...[]Span) {
+	palette := labelPalette{colors: []canvas.Color{canvas.Orange, canvas.Sky, canvas.Grey, canvas.Purple, canvas.Green}}
+	for _, spans := range groups {
+		for i, span := range spans {
+			spans[i].Color = cmp.Or(span.Color, palette.colorFor(span.Label))
+		}
+	}
+}
+
+func colorRules(rules []Rule) {
+	palette := labelPalette{colors: []canvas.Color{canvas.Grey, canvas.Orange, canvas.Ink, canvas.Purple, canvas.Sky}}
+	for i, rule := range rules {
+		rules[i].Color = cmp.Or(rule.Color, palette.colorFor(rule.Label))
+	}
+}
+
 func (r Rule) pen(upright bool) canvas.Pen {
-	pen := canvas.Pen{Color: cmp.Or(r.Color, canvas.Grey), Width: 1, Dashes: []float64{3.5, 2.5}}
+	pen := canvas.Pen{Color: r.Color, Width: 1, Dashes: []float64{3.5, 2.5}}
 	if upright {
 		pen.Dashes = []float64{1.2, 2}
 	}
 	return pen
 }
 
-func (s Span) fill() canvas.Color { return cmp.Or(s.Color, canvas.Orange).Pale() }
+func (s Span) fill() canvas.Color { return s.Color.Pale() }
 
 func (p *panel) paintShading(c *canvas.Canvas) {
 	shade := func(span Span, from, to canvas.Point) {

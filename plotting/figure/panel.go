@@ -55,6 +55,11 @@ func newPanel(description Panel) *panel {
 			p.Regions[i].Color = colorAt(i)
 		}
 	}
+	p.XSpans, p.YSpans = slices.Clone(p.XSpans), slices.Clone(p.YSpans)
+	colorSpans(p.XSpans, p.YSpans)
+	p.HLines, p.VLines = slices.Clone(p.HLines), slices.Clone(p.VLines)
+	colorRules(p.HLines)
+	colorRules(p.VLines)
 	if len(p.Series) > 0 && !slices.ContainsFunc(p.Series, func(s Series) bool { return s.X != nil }) {
 		p.x.Integer = true
 	}

@@ -7,7 +7,7 @@ import (
 	"assay/plotting"
 )
 
-// largest bounds the values on an axis, so that differences and margins cannot overflow.
+// largest bounds the range of an axis, so that differences and margins cannot overflow.
 const largest = math.MaxFloat64 / 8
 
 func finite(v float64) bool { return !math.IsNaN(v) && !math.IsInf(v, 0) }
@@ -33,12 +33,14 @@ func (s *scale) transform(v float64) float64 {
 	case s.Log:
 		return math.Log10(v)
 	}
-	return max(-largest, min(largest, v))
+	return v
 }
+
+func (s *scale) bounded(v float64) float64 { return max(-largest, min(largest, s.transform(v))) }
 
 func (s *scale) include(values ...float64) {
 	for _, v := range values {
-		t := s.transform(v)
+		t := s.bounded(v)
 		if t < s.low {
 			s.low, s.tightLow = t, false
 		}
@@ -68,11 +70,11 @@ func (s *scale) settle(margin float64) error {
 		}
 	}
 	if s.Min != nil {
-		s.low, s.tightLow = s.transform(*s.Min), true
+		s.low, s.tightLow = s.bounded(*s.Min), true
 		s.high = max(s.high, s.low)
 	}
 	if s.Max != nil {
-		s.high, s.tightHigh = s.transform(*s.Max), true
+		s.high, s.tightHigh = s.bounded(*s.Max), true
 		s.low = min(s.low, s.high)
 	}
 	if s.Min != nil && s.Max != nil && *s.Min >= *s.Max {
@@ -112,7 +114,7 @@ func (s *scale) widen(length float64) {
 // share returns how far along the axis v lies, or NaN. Values far outside are
 // brought near enough for clipping to stay accurate.
 func (s *scale) share(v float64) float64 {
-	return max(-1e9, min(1e9, (s.transform(v)-s.low)/s.length()))
+	return max(-1e9, min(1e9, (s.transform(v)/2-s.low/2)/(s.length()/2)))
 }
 
 // clamped is share for the end of a band, which may be infinite or off the axis.

@@ -70,7 +70,8 @@ func (s Series) pen() canvas.Pen {
 type shape struct {
 	lines   [][]canvas.Point
 	markers []canvas.Point
-	stride  int // above 1 if points that could be seen were left out
+	merged  bool // markers near each other were replaced by one
+	stride  int  // above 1 if points that could be seen were left out
 }
 
 func (p *panel) shapeOf(s Series) shape {
@@ -110,7 +111,7 @@ func (p *panel) shapeOf(s Series) shape {
 		}
 	}
 	result.lines, result.stride = thin(clip(append(result.lines, pen.lines...), p.area))
-	result.markers = distinct(append(result.markers, dots...))
+	result.markers, result.merged = distinct(append(result.markers, dots...))
 	if s.Kind != Scatter && s.Marker != Auto && float64(len(result.markers)) > p.area.Width() && len(result.lines) > 0 {
 		result.markers = nil // they would merge into a band that hides the lines
 	}
@@ -129,6 +130,8 @@ func (s shape) paint(c *canvas.Canvas, series Series) {
 	c.Lines(pen, s.lines)
 	size := 1.0
 	switch count := len(s.markers); {
+	case s.merged:
+		size = 0.85 // large enough to close the gaps that merging left
 	case count > 1500:
 		size = 0.4
 	case count > 70 || series.Marker == Auto:
