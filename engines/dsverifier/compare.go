@@ -38,7 +38,7 @@ func screen(ctx context.Context, file *outfile.File, options Options) *Result {
 	switch missing := missingData(file); {
 	case file.Verdict == outfile.Successful:
 		result.Status, result.Reason = NoCounterexample, "the verifier reported success."
-	case file.Verdict == outfile.NoVerdict && !file.HasData():
+	case file.Log.Unfinished:
 		result.Status, result.Reason = NoVerdict, "the log ends before a verdict."
 	case missing != "":
 		result.Status, result.Reason = Incomplete, missing+"."

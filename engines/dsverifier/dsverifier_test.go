@@ -73,6 +73,8 @@ func TestStatusesAndReasons(t *testing.T) {
 		{edited(integrator, "Outputs = {0.5, 1, 1.5, 2}", ""), Options{}, Incomplete, []string{"no outputs"}},
 		{"VERIFICATION FAILED\n", Options{}, Incomplete, nil},
 		{"VERIFICATION SUCCESSFUL\n" + marginal, Options{}, NoCounterexample, nil},
+		{"\x1b[1m\x1b[32mVERIFICATION SUCCESSFUL\x1b[0m\n" + marginal, Options{}, NoCounterexample, nil},
+		{"CBMC version 5.6\nCounterexample Data:\n" + marginal, Options{}, NoVerdict, nil},
 		{"CBMC version 5.6\nUnwinding loop\n", Options{}, NoVerdict, nil},
 	} {
 		file, err := outfile.Parse(source.File{Text: c.text})

@@ -2,6 +2,7 @@ package outfile
 
 import (
 	"cmp"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -25,6 +26,9 @@ func Parse(text source.File) (*File, error) {
 	if !strings.Contains(text.Text, "\n") {
 		text.Text = strings.ReplaceAll(text.Text, "\r", "\n")
 	}
+	if strings.Contains(text.Text, "\x1b[") { // CBMC colours its verdict on a terminal
+		text.Text = regexp.MustCompile("\x1b\\[[0-9;]*m").ReplaceAllString(text.Text, "")
+	}
 	p := &parser{text: text, file: &File{Name: text.Name}, seen: map[string]int{}}
 	start, isLog, err := p.scanLog()
 	switch {
@@ -38,6 +42,7 @@ func Parse(text source.File) (*File, error) {
 		return nil, text.ErrorAt(1, 1, "not a DSVerifier file: want a log, or entries such as Property = OVERFLOW")
 	}
 	file := p.file
+	file.Log.Unfinished = isLog && file.Verdict == NoVerdict
 	file.Property = cmp.Or(file.Property, file.Log.Property)
 	file.Realization = cmp.Or(file.Realization, file.Log.Realization)
 	file.Bound = cmp.Or(file.Bound, file.Log.Bound)

@@ -51,6 +51,7 @@ type File struct {
 
 // A Log holds what the text before the verdict reveals about the run.
 type Log struct {
+	Unfinished   bool // there is a log, but no verdict after it
 	Property     Property
 	Realization  Realization
 	Bound        int
