@@ -110,7 +110,7 @@ func (s *Simulation) matches() bool {
 func (s *Simulation) difference() *Difference {
 	var first *Difference
 	for n, y := range s.Outputs {
-		if !s.differsAt(n) {
+		if !s.DiffersAt(n) {
 			continue
 		}
 		if first == nil {

@@ -155,7 +155,7 @@ func (s *Simulation) run(ctx context.Context, untilDifferent bool) error {
 		if s.File.Property == outfile.Overflow {
 			s.watchRange(m, n, y)
 		}
-		if untilDifferent && s.differsAt(n) {
+		if untilDifferent && s.DiffersAt(n) {
 			return nil
 		}
 	}
@@ -186,7 +186,8 @@ func (s *Simulation) watchRange(m *machine, n int, y int64) {
 	}
 }
 
-func (s *Simulation) differsAt(n int) bool {
+// DiffersAt reports whether the file has an output for sample n that is not the simulated one.
+func (s *Simulation) DiffersAt(n int) bool {
 	return n < len(s.File.Outputs) && !standsFor(s.File.Outputs[n], s.Outputs[n], s.Settings.Format)
 }
 
