@@ -75,8 +75,10 @@ func frequencyResponseClass() *cell.Class[frequencyResponse] {
 			{Name: "quantized_degrees", Doc: "the quantized phase, unwrapped", Get: func(r frequencyResponse) starlark.Value { return floats(r.Quantized.Degrees) }},
 		},
 		Methods: []cell.Method[frequencyResponse]{plotMethod(frequencyFigure)},
-		String:  func(r frequencyResponse) string { return fmt.Sprintf("a frequency response at %d points", len(r.Frequencies)) },
-		View:    func(r frequencyResponse) plotting.View { return frequencyFigure(r) },
+		String: func(r frequencyResponse) string {
+			return fmt.Sprintf("a frequency response at %d points", len(r.Frequencies))
+		},
+		View: func(r frequencyResponse) plotting.View { return frequencyFigure(r) },
 	}
 }
 
