@@ -7,6 +7,7 @@ import (
 	"assay/workbench/builtins"
 	"assay/workbench/cell"
 	"assay/workbench/display"
+	"assay/workbench/dsp"
 	"assay/workbench/session"
 )
 
@@ -16,6 +17,7 @@ func Modules() []cell.Module {
 		builtins.General(Version()),
 		builtins.Math(),
 		display.Module(),
+		dsp.Module(),
 	}
 }
 

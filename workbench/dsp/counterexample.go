@@ -36,7 +36,7 @@ func replayFunctions() []cell.Function {
 				{Name: "text", Default: "None", Doc: "the text itself, in place of a path"},
 			},
 			Returns: "a counterexample",
-			Example: `dsp.parse("counterexamples/granular.out").outputs`,
+			Example: `cx = dsp.parse("counterexamples/granular.out")`,
 			Run: func(call *cell.Call) (starlark.Value, error) {
 				switch {
 				case call.Given("path") == call.Given("text"):

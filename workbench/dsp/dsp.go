@@ -12,6 +12,7 @@ import (
 	"assay/engines/fixed"
 	"assay/plotting/figure"
 	"assay/workbench/cell"
+	"assay/workbench/display"
 )
 
 // Module describes what cells reach as dsp.
@@ -54,7 +55,7 @@ func stated[T comparable](value T, convert func(T) starlark.Value) starlark.Valu
 func plotMethod[T any](draw func(T) figure.Figure) cell.Method[T] {
 	return cell.Method[T]{
 		Name: "plot", Summary: "Returns the figure that is shown, which can be saved.", Returns: "a figure",
-		Run: func(value T, _ *cell.Call) (starlark.Value, error) { return figureValue(draw(value)), nil },
+		Run: func(value T, _ *cell.Call) (starlark.Value, error) { return display.Figure(draw(value)), nil },
 	}
 }
 

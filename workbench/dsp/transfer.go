@@ -27,7 +27,7 @@ func filterFunctions() []cell.Function {
 			{Name: "dt", Default: "None", Doc: "the sample time in seconds"},
 		},
 		Returns: "a transfer_function",
-		Example: `dsp.tf([0.0201, 0.0402, 0.0201], [1, -1.561, 0.6414], dt=0.001)`,
+		Example: `h = dsp.tf([0.0201, 0.0402, 0.0201], [1, -1.561, 0.6414], dt=0.001)`,
 		Run: func(call *cell.Call) (starlark.Value, error) {
 			h, err := design.New(call.Floats("b"), call.Floats("a"), positiveOrNone(call, "dt"))
 			return wrapped(transferClass(), h, err)
@@ -86,7 +86,7 @@ func transferClass() *cell.Class[transfer] {
 				{Name: "like", Default: "None", Doc: `"dsverifier" selects that tool's arithmetic`},
 			},
 			Returns: "a filter",
-			Example: `h.fixed("<2,14>", form="DFII", overflow="wrap")`,
+			Example: `f = h.fixed("<2,14>", form="DFII", overflow="wrap")`,
 			Run:     implement,
 		}},
 		String: describeTransfer,

@@ -10,6 +10,7 @@ import (
 	"assay/engines/dsverifier"
 	"assay/engines/dsverifier/outfile"
 	"assay/workbench/cell"
+	"assay/workbench/display"
 )
 
 type (
@@ -82,7 +83,7 @@ func plotMethods[T any](simulation func(T) (replay, error)) []cell.Method[T] {
 				if err != nil {
 					return nil, err
 				}
-				return figureValue(replayFigure(s)), nil
+				return display.Figure(replayFigure(s)), nil
 			},
 		},
 		{
@@ -92,7 +93,7 @@ func plotMethods[T any](simulation func(T) (replay, error)) []cell.Method[T] {
 				if err != nil {
 					return nil, err
 				}
-				return figureValue(replayRootsFigure(s)), nil
+				return display.Figure(replayRootsFigure(s)), nil
 			},
 		},
 	}
