@@ -1,0 +1,294 @@
+// Package smtlib solves with Z3 or cvc5 in a child process, over SMT-LIB 2.6.
+//
+// The process starts at the first check and is kept for the next. It is killed
+// when a check's context ends or when it says anything unexpected; the check is
+// then unknown, and the next one starts afresh from the assertions. Models are
+// checked with logic's evaluator before they are returned.
+package smtlib
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"assay/engines/logic"
+	"assay/engines/solver"
+	"assay/engines/solver/smtlib/syntax"
+	"assay/engines/source"
+	"assay/engines/tool"
+	"assay/engines/verdict"
+)
+
+// Z3 is the solver.Factory for the Z3 that tool.Z3 finds.
+func Z3(store *logic.Store) solver.Solver { return &session{program: tool.Z3, store: store} }
+
+// CVC5 is the solver.Factory for cvc5.
+func CVC5(store *logic.Store) solver.Solver { return &session{program: tool.CVC5, store: store} }
+
+type session struct {
+	program    tool.Program
+	store      *logic.Store
+	assertions []logic.Term
+	theories   *theories
+	checks     int
+
+	process *process
+	writer  *writer // knows what the process has been told; nil if it must be reset
+	logic   string
+	sent    int  // assertions
+	cores   bool // a core has been asked for, which slows solving
+}
+
+func (s *session) Assert(formula logic.Term) { s.assertions = append(s.assertions, formula) }
+
+func (s *session) Close() { s.stop() }
+
+func (s *session) stop() (ending string) {
+	if s.process != nil {
+		ending = s.process.stop()
+	}
+	s.process, s.writer = nil, nil
+	return ending
+}
+
+func (s *session) Check(ctx context.Context, query solver.Query) (solver.Result, error) {
+	name, limits := s.program.Name, verdict.LimitsOf(ctx)
+	release := awaitTurn(ctx, limits.Jobs)
+	if release == nil {
+		return solver.Stopped(ctx, name)
+	}
+	defer release()
+	if s.process == nil {
+		path, err := s.program.Find()
+		if err == nil {
+			s.process, err = start(ctx, path, s.arguments(limits), limits.Memory)
+		}
+		if err != nil {
+			return solver.Result{Backend: name}, err
+		}
+	}
+	result, err := s.converse(ctx, query)
+	result.Backend = name
+	if ctx.Err() != nil {
+		s.stop()
+		return solver.Stopped(ctx, name)
+	}
+	if err != nil {
+		return solver.Result{Backend: name, Reason: s.explain(err, s.stop())}, nil
+	}
+	return result, nil
+}
+
+func (s *session) arguments(limits verdict.Limits) []string {
+	if s.program == tool.CVC5 {
+		return []string{"--lang=smt2", "--incremental", "--arrays-exp"}
+	}
+	return []string{"-in", "-smt2", "-memory:" + strconv.FormatInt(max(limits.Memory>>20, 1), 10), "model.compact=false"}
+}
+
+// A replyError is a reply that cannot be used, from a solver that was still running.
+type replyError string
+
+func (e replyError) Error() string { return string(e) }
+
+func unexpected(reply string) error {
+	return replyError(fmt.Sprintf("gave an unexpected reply: %.300s", strings.Join(strings.Fields(reply), " ")))
+}
+
+func (s *session) explain(err error, ending string) string {
+	var reply replyError
+	switch text := err.Error() + ending; {
+	case strings.Contains(text, "memory") || strings.Contains(text, "bad_alloc"):
+		return s.program.Name + " reached the memory limit (ASSAY_MEMORY)"
+	case errors.As(err, &reply):
+		return s.program.Name + " " + reply.Error()
+	}
+	return s.program.Name + " ended without an answer (" + ending + ")"
+}
+
+// ask sends what has been written, and one more command that has a reply.
+func (s *session) ask(ctx context.Context, command string) (source.File, syntax.Expression, error) {
+	s.writer.command(command, "")
+	reply, err := s.process.ask(ctx, s.writer.out.Bytes())
+	s.writer.out.Reset()
+	file := source.File{Name: s.program.Name, Text: reply}
+	if err != nil {
+		return file, syntax.Expression{}, err
+	}
+	expressions, err := syntax.Parse(file)
+	if err != nil || len(expressions) != 1 || expressions[0].IsForm("error", 2) {
+		return file, syntax.Expression{}, unexpected(reply)
+	}
+	return file, expressions[0], nil
+}
+
+func (s *session) converse(ctx context.Context, query solver.Query) (result solver.Result, err error) {
+	// Z3 preprocesses, and picks a procedure for the logic, only until it sees
+	// a push or an assumption. So a first check is put as plain assertions.
+	oneShot := s.checks == 0 && !query.Core
+	s.checks++
+	s.catchUp(query)
+	command, literals := s.assume(query, oneShot)
+	file, answer, err := s.ask(ctx, command)
+	switch {
+	case err != nil:
+	case answer.Is("sat"):
+		result, err = s.satisfied(ctx, query)
+	case answer.Is("unsat"):
+		if result.Status = solver.Unsat; query.Core && len(literals) > 0 {
+			result.Core, err = s.core(ctx, query.Assume, literals)
+		}
+	case answer.Is("unknown"):
+		result.Reason, err = s.whyUnknown(ctx)
+	default:
+		err = unexpected(file.Text)
+	}
+	if !oneShot {
+		s.writer.command("(pop 1)", "")
+	} else if len(query.Assume) > 0 {
+		s.writer = nil
+	}
+	return result, err
+}
+
+// catchUp writes the declarations and assertions that the process lacks.
+func (s *session) catchUp(query solver.Query) {
+	if s.theories == nil {
+		s.theories = newTheories(s.store)
+	}
+	needed := s.theories.add(s.assertions[s.sent:]...).add(query.Assume...).add(query.Values...).logic()
+	if s.writer == nil || needed != s.logic || query.Core && !s.cores {
+		s.writer, s.logic, s.sent, s.cores = newWriter(s.store), needed, 0, s.cores || query.Core
+		if s.checks > 1 {
+			s.writer.command("(reset)", "")
+		}
+		s.writer.command("(set-option :produce-models true)", "")
+		if s.cores {
+			s.writer.command("(set-option :produce-unsat-assumptions true)", "")
+		}
+		s.writer.command("(set-logic "+needed+")", "")
+	}
+	fresh := s.assertions[s.sent:]
+	s.writer.declare(slices.Concat(fresh, query.Assume, query.Values)...)
+	s.writer.assert(s.store.And(fresh...), "")
+	s.sent = len(s.assertions)
+}
+
+// assume writes the assumptions. It returns the command that checks them and,
+// if a core is wanted, the literal that stands for each.
+func (s *session) assume(query solver.Query, oneShot bool) (command string, literals []string) {
+	w := s.writer
+	if !oneShot {
+		w.command("(push 1)", "")
+	}
+	if !query.Core || len(query.Assume) == 0 {
+		w.assert(s.store.And(query.Assume...), "")
+		return "(check-sat)", nil
+	}
+	for i, formula := range query.Assume {
+		literal := "a" + strconv.Itoa(i)
+		if s.store.Op(formula) == logic.OpVar {
+			literal = w.names[formula]
+		} else {
+			w.command("(declare-fun "+literal+" () Bool)", "")
+			w.assert(formula, literal)
+		}
+		literals = append(literals, literal)
+	}
+	return "(check-sat-assuming (" + strings.Join(literals, " ") + "))", literals
+}
+
+func (s *session) core(ctx context.Context, assumptions []logic.Term, literals []string) (core []logic.Term, err error) {
+	file, reply, err := s.ask(ctx, "(get-unsat-assumptions)")
+	if err != nil {
+		return nil, err
+	}
+	needed := map[string]bool{}
+	for _, item := range reply.Items {
+		needed[item.Text] = true
+	}
+	for i, literal := range literals {
+		if needed[literal] {
+			core = append(core, assumptions[i])
+			delete(needed, literal)
+		}
+	}
+	if reply.Kind != syntax.List || len(needed) > 0 {
+		return nil, unexpected(file.Text)
+	}
+	return core, nil
+}
+
+func (s *session) whyUnknown(ctx context.Context) (string, error) {
+	file, reply, err := s.ask(ctx, "(get-info :reason-unknown)")
+	if err != nil {
+		return "", err
+	}
+	if len(reply.Items) != 2 || strings.Contains(file.Text, "memory") {
+		return "", unexpected(file.Text)
+	}
+	reason := reply.Items[1]
+	return s.program.Name + " gave up: " + strings.Trim(file.Text[reason.Start:reason.End], `"`), nil
+}
+
+func (s *session) satisfied(ctx context.Context, query solver.Query) (solver.Result, error) {
+	result := solver.Result{Status: solver.Sat}
+	var err error
+	if !query.Model {
+		if result.Values, err = s.truthValues(ctx, query.Values); err != nil || len(result.Values) == len(query.Values) {
+			return result, err
+		}
+	}
+	file, reply, err := s.ask(ctx, "(get-model)")
+	if err != nil {
+		return result, err
+	}
+	model, err := readModel(s.writer, file, reply)
+	if err != nil {
+		return result, err
+	}
+	formulas := slices.Concat(s.assertions, query.Assume)
+	if universe := model.Universe; !slices.ContainsFunc(formulas, s.store.HasQuantifier) {
+		// Only an equality of arrays can tell a finite universe from an infinite one.
+		if model.Universe = map[logic.Sort][]logic.Value{}; solver.Falsifies(s.store, model, formulas) {
+			model.Universe = universe
+		}
+	}
+	if solver.Falsifies(s.store, model, formulas) {
+		return result, replyError("answered sat with a model that does not satisfy the query")
+	}
+	return solver.Satisfied(s.store, model, query), nil
+}
+
+// truthValues asks for Boolean terms directly. It returns nil if it takes a model to tell.
+func (s *session) truthValues(ctx context.Context, terms []logic.Term) ([]logic.Value, error) {
+	hard := func(t logic.Term) bool {
+		return s.store.Sort(t) != logic.Bool || s.store.HasQuantifier(t) || s.store.HasLambda(t)
+	}
+	if len(terms) == 0 || slices.ContainsFunc(terms, hard) {
+		return nil, nil
+	}
+	s.writer.out.WriteString("(get-value (")
+	for _, t := range terms {
+		s.writer.term(t)
+		s.writer.out.WriteByte(' ')
+	}
+	file, reply, err := s.ask(ctx, "))")
+	if err != nil {
+		return nil, err
+	}
+	var values []logic.Value
+	for _, pair := range reply.Items {
+		if len(reply.Items) != len(terms) || len(pair.Items) != 2 {
+			return nil, unexpected(file.Text)
+		}
+		if !pair.Items[1].Is("true") && !pair.Items[1].Is("false") {
+			return nil, nil
+		}
+		values = append(values, logic.BoolValue(pair.Items[1].Is("true")))
+	}
+	return values, nil
+}
