@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os/exec"
 	"strings"
 	"sync"
 
@@ -21,7 +20,7 @@ const (
 
 // A process is a running solver.
 type process struct {
-	command    *exec.Cmd
+	command    *tool.Process
 	kill       context.CancelFunc
 	input      io.Writer
 	output     *bufio.Reader
