@@ -1,0 +1,219 @@
+package system
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strconv"
+	"time"
+
+	"assay/engines/logic"
+	"assay/engines/solver"
+	"assay/engines/system/instantiate"
+)
+
+const (
+	instantiationRounds = 2
+	// quantifierPatience ends a solver's own search on quantifiers, which need
+	// not terminate, when the caller has set no time limit.
+	quantifierPatience = 10 * time.Second
+)
+
+// A Prover decides formulas under a growing list of hypotheses, with one
+// incremental solver. It meets quantifiers with two rounds of instantiation,
+// and then leaves them to the solver. It belongs to one goroutine.
+type Prover struct {
+	store        *logic.Store
+	factory      solver.Factory
+	solver       solver.Solver
+	instantiator *instantiate.Instantiator
+	hypotheses   []logic.Term
+	asserted     int  // how many hypotheses the solver has been offered
+	quantified   bool // some hypothesis needs instantiation
+	absurd       bool // some hypothesis is false
+}
+
+// NewProver returns a prover with no hypotheses. It must be closed.
+func NewProver(store *logic.Store, factory solver.Factory) *Prover {
+	return &Prover{store: store, factory: factory, solver: factory(store), instantiator: instantiate.New(store)}
+}
+
+// Close frees the solver.
+func (p *Prover) Close() { p.solver.Close() }
+
+// Assume adds a hypothesis to all later questions.
+func (p *Prover) Assume(hypothesis logic.Term) {
+	if hypothesis != logic.True {
+		p.hypotheses = append(p.hypotheses, hypothesis)
+		p.quantified = p.quantified || instantiate.Needed(p.store, hypothesis)
+		p.absurd = p.absurd || hypothesis == logic.False
+	}
+}
+
+// A Question asks whether a formula can hold together with the hypotheses.
+type Question struct {
+	Formula logic.Term
+	// Model asks for a model if it can.
+	Model bool
+	// Confirm, if set, is shown each model of a mere instantiation, and ends the
+	// search by reporting that it satisfies the quantified formulas too.
+	Confirm func(*logic.Model) bool
+	// Quick stops after one round of instantiation.
+	Quick bool
+	// Split lists variables of enum sorts, such as the choice of an action. A
+	// quantified question is asked once for each value of the first one that it mentions.
+	Split []logic.Term
+}
+
+// An Answer is a solver's result, with how it was reached. With the status
+// Unknown, a Model is a candidate: it satisfies the instances that were tried.
+type Answer struct {
+	solver.Result
+	Method string
+}
+
+// Ask answers a question. An error means an interrupt or a missing program.
+func (p *Prover) Ask(ctx context.Context, question Question) (Answer, error) {
+	if question.Formula == logic.False || p.absurd {
+		return Answer{solver.Result{Status: solver.Unsat}, "simplification"}, nil
+	}
+	if question.Formula == logic.True && len(p.hypotheses) == 0 {
+		return Answer{solver.Result{Status: solver.Sat, Model: logic.NewModel()}, "simplification"}, nil
+	}
+	for ; p.asserted < len(p.hypotheses); p.asserted++ {
+		if hypothesis := p.hypotheses[p.asserted]; !instantiate.Needed(p.store, hypothesis) {
+			p.solver.Assert(hypothesis)
+		}
+	}
+	if !p.quantified && !instantiate.Needed(p.store, question.Formula) {
+		result, err := p.solver.Check(ctx, solver.Query{Assume: []logic.Term{question.Formula}, Model: question.Model})
+		return Answer{result, result.Backend}, err
+	}
+	return p.askByCases(ctx, question)
+}
+
+// askByCases keeps each action's terms apart, so that there are fewer instances.
+func (p *Prover) askByCases(ctx context.Context, question Question) (Answer, error) {
+	store := p.store
+	mentioned := store.Vars(question.Formula)
+	place := slices.IndexFunc(question.Split, func(symbol logic.Term) bool { return slices.Contains(mentioned, symbol) })
+	if place < 0 || !p.quantified {
+		return p.escalate(ctx, question, []logic.Term{question.Formula}, p.hypotheses)
+	}
+	choice := question.Split[place]
+	weakest := Answer{Result: solver.Result{Status: solver.Unsat}}
+	for _, value := range store.AllValues(store.Sort(choice)) {
+		substitution := store.NewSubstitution()
+		substitution.Bind(choice, store.Const(value))
+		hypotheses := make([]logic.Term, len(p.hypotheses))
+		for index, hypothesis := range p.hypotheses {
+			hypotheses[index] = substitution.Apply(hypothesis)
+		}
+		answer, err := p.escalate(ctx, question, []logic.Term{substitution.Apply(question.Formula), store.Eq(choice, store.Const(value))}, hypotheses)
+		if err != nil || answer.Status == solver.Sat {
+			return answer, err
+		}
+		if weakest.Status == solver.Unsat && (answer.Status == solver.Unknown || len(answer.Method) >= len(weakest.Method)) {
+			weakest = answer
+		}
+	}
+	return weakest, nil
+}
+
+func (p *Prover) escalate(ctx context.Context, question Question, goals, hypotheses []logic.Term) (Answer, error) {
+	if goals[0] == logic.False {
+		return Answer{solver.Result{Status: solver.Unsat}, "simplification"}, nil
+	}
+	problem := p.instantiator.Problem(goals, hypotheses)
+	var candidate *logic.Model
+	for round := 1; round <= instantiationRounds && (problem.Round() || round == 1); round++ {
+		result, err := p.solver.Check(ctx, solver.Query{Assume: []logic.Term{p.store.And(problem.Formulas...)}, Model: question.Model})
+		answer := Answer{result, result.Backend}
+		if err != nil || problem.Exact() {
+			return answer, err
+		}
+		answer.Method += ", instantiation round " + strconv.Itoa(round)
+		switch {
+		case result.Status == solver.Unsat || ctx.Err() != nil:
+			return answer, nil
+		case question.Quick:
+			answer.Status, answer.Reason = solver.Unknown, "one round of instantiation found no contradiction"
+			return answer, nil
+		case result.Status == solver.Sat && question.Model:
+			if candidate = closeUniverse(p.store, result.Model); question.Confirm != nil && question.Confirm(candidate) {
+				answer.Model = candidate
+				return answer, nil
+			}
+		}
+	}
+	answer, err := p.askNatively(ctx, question, slices.Concat(goals, hypotheses))
+	if answer.Status == solver.Unknown {
+		answer.Model, answer.Reason = candidate, "instantiation found no proof, and on the quantifiers themselves "+answer.Reason
+	}
+	return answer, err
+}
+
+// askNatively uses a solver of its own, so that the incremental one never sees a quantifier.
+func (p *Prover) askNatively(ctx context.Context, question Question, formulas []logic.Term) (Answer, error) {
+	patient := ctx
+	if _, limited := ctx.Deadline(); !limited {
+		var cancel context.CancelFunc
+		patient, cancel = context.WithTimeout(ctx, quantifierPatience)
+		defer cancel()
+	}
+	native := p.factory(p.store)
+	defer native.Close()
+	for _, formula := range formulas {
+		native.Assert(instantiate.WithoutLambdas(p.store, formula))
+	}
+	result, err := native.Check(patient, solver.Query{Model: question.Model})
+	if err != nil && !errors.Is(err, context.Canceled) {
+		// Without the program, the instances have still been tried.
+		result.Reason, err = err.Error(), nil
+	}
+	return Answer{result, result.Backend + ", with its own handling of quantifiers"}, err
+}
+
+// closeUniverse returns the model with each uninterpreted sort cut down to
+// the values that it mentions, so that quantifiers over them can be evaluated.
+func closeUniverse(store *logic.Store, model *logic.Model) *logic.Model {
+	largest := map[logic.Sort]int{}
+	var visit func(values ...logic.Value)
+	visitTable := func(table *logic.Table) {
+		visit(table.Default)
+		for _, entry := range table.Entries() {
+			visit(entry.Index...)
+			visit(entry.Value)
+		}
+	}
+	present := map[logic.Value]bool{}
+	visit = func(values ...logic.Value) {
+		for _, value := range values {
+			switch {
+			case !value.Valid():
+			case store.Kind(value.Sort()) == logic.KindUninterpreted:
+				present[value], largest[value.Sort()] = true, max(largest[value.Sort()], value.Index())
+			case store.Kind(value.Sort()) == logic.KindArray:
+				visitTable(value.Table())
+			default:
+				visit(value.Fields()...)
+			}
+		}
+	}
+	for _, value := range model.Vars {
+		visit(value)
+	}
+	for _, table := range model.Funcs {
+		visitTable(table)
+	}
+	closed := &logic.Model{Vars: model.Vars, Funcs: model.Funcs, Universe: map[logic.Sort][]logic.Value{}}
+	for sort, last := range largest {
+		for index := range last + 1 {
+			// Value 0 belongs in any case, as it stands for all that the model leaves out.
+			if value := logic.UninterpretedValue(sort, index); index == 0 || present[value] {
+				closed.Universe[sort] = append(closed.Universe[sort], value)
+			}
+		}
+	}
+	return closed
+}

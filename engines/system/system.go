@@ -1,0 +1,156 @@
+// Package system checks transition systems, whatever language they came from.
+//
+// A [System] is plain data over a logic.Store. [System.Unroll] simulates it
+// symbolically. [BMC], [Induction] and [Verify] turn an unrolling into checks,
+// which a [Prover] decides, and [Simulate] runs it on random values. A failing
+// check carries a trace that was replayed, step by step and on the system's own
+// terms, by the concrete evaluator.
+//
+// Step 0 is the state after initialisation. The inputs of step n are those
+// that the transition from n to n+1 consumes. Any variable that is neither
+// state nor input keeps one arbitrary value for the whole run.
+package system
+
+import (
+	"assay/engines/logic"
+	"assay/engines/source"
+)
+
+// A System is a transition system with a functional next state.
+type System struct {
+	Store     *logic.Store
+	Name      string
+	State     []Variable
+	Inputs    []Input
+	Constants []logic.Term // the rigid variables that traces show
+
+	Axioms      []Assumption // about rigid variables and functions only
+	Constraints []Assumption // hold at every step, of its state and inputs
+	Init, Next  Phase        // over the same symbols as Variable.Init and Variable.Next
+	Properties  []Property
+}
+
+// A Role says why a state variable exists.
+type Role uint8
+
+// The roles.
+const (
+	// Declared is state that the user wrote.
+	Declared Role = iota
+	// Latch holds the input that the last transition consumed. Traces show it as an input.
+	Latch
+	// Delay holds an earlier value for past, history or $past. Traces hide it.
+	Delay
+)
+
+// A Variable is one part of the state.
+type Variable struct {
+	Symbol logic.Term // an OpVar, whose name is the variable's
+	// Init is the value at step 0. State symbols in it stand for the arbitrary
+	// values before initialisation, so Init == Symbol leaves it arbitrary. It mentions no input.
+	Init logic.Term
+	Next logic.Term // over the state and inputs of the step before
+	Role Role
+}
+
+// An Input takes a new arbitrary value at each step.
+type Input struct {
+	Symbol logic.Term
+	Hidden bool // from traces: it is a free choice, or a Latch shows it
+}
+
+// A Phase is what initialisation or one transition assumes and asserts.
+type Phase struct {
+	Assumptions []Assumption
+	Assertions  []Assertion // in order of After
+}
+
+// An Assumption restricts the runs that count.
+type Assumption struct {
+	Name      string
+	Position  source.Position
+	Condition logic.Term // with its path condition
+	Justified bool       // by some check or definition, so results do not list it as trusted
+}
+
+// An Assertion must hold where it is reached. It is not assumed afterwards.
+// Those with one Name and Position make up one property of a result.
+type Assertion struct {
+	Name            string
+	Position        source.Position
+	Path, Condition logic.Term
+	After           int       // how many of the phase's assumptions precede and bind it
+	Inductive       bool      // it is an induction step in itself, so a failure is not a bug
+	Relied          bool      // on by Justified assumptions, so all else stands or falls with it
+	Watch           []Watched // what a trace shows of the moment when it fails
+}
+
+// Watched is a term with the name that a trace shows it under.
+type Watched struct {
+	Name string
+	Term logic.Term
+}
+
+// A Property must hold at every step, of its state and inputs.
+type Property struct {
+	Name      string
+	Position  source.Position
+	Condition logic.Term
+}
+
+// Terms returns every term that defines the system's behaviour and properties.
+func (s *System) Terms() []logic.Term {
+	var terms []logic.Term
+	for _, variable := range s.State {
+		terms = append(terms, variable.Init, variable.Next)
+	}
+	for _, assumption := range s.assumptions() {
+		terms = append(terms, assumption.Condition)
+	}
+	for _, phase := range [...]Phase{s.Init, s.Next} {
+		for _, assertion := range phase.Assertions {
+			terms = append(terms, assertion.Path, assertion.Condition)
+		}
+	}
+	for _, property := range s.Properties {
+		terms = append(terms, property.Condition)
+	}
+	return terms
+}
+
+func (s *System) assumptions() []Assumption {
+	var all []Assumption
+	for _, list := range [...][]Assumption{s.Axioms, s.Constraints, s.Init.Assumptions, s.Next.Assumptions} {
+		all = append(all, list...)
+	}
+	return all
+}
+
+// Conjuncts takes a formula apart at its conjunctions, also under a negated disjunction or a forall.
+func Conjuncts(store *logic.Store, formula logic.Term) []logic.Term {
+	var parts []logic.Term
+	seen := map[logic.Term]bool{logic.True: true}
+	for stack := []logic.Term{formula}; len(stack) > 0; {
+		top := stack[len(stack)-1]
+		if stack = stack[:len(stack)-1]; seen[top] {
+			continue
+		}
+		seen[top] = true
+		switch op := store.Op(top); {
+		case op == logic.OpAnd:
+			stack = append(stack, store.Args(top)...)
+		case op == logic.OpNot && store.Op(store.Arg(top, 0)) == logic.OpOr:
+			for _, disjunct := range store.Args(store.Arg(top, 0)) {
+				stack = append(stack, store.Not(disjunct))
+			}
+		case op == logic.OpForall:
+			variables, body := store.Binder(top)
+			for _, part := range Conjuncts(store, body) {
+				parts = append(parts, store.Forall(variables, part))
+			}
+		default:
+			parts = append(parts, top)
+		}
+	}
+	return parts
+}

@@ -1,0 +1,237 @@
+package syntax
+
+import (
+	"slices"
+
+	"assay/engines/source"
+)
+
+var declarationKeywords = []string{
+	"assume", "axiom", "const", "datatype", "define", "function", "group", "import", "init", "input", "instance",
+	"invariant", "macro", "next", "output", "procedure", "property", "sharedvar", "type", "var",
+}
+
+func (p *parser) module() *Module {
+	start := p.token
+	p.expect("module")
+	module := &Module{Name: p.name()}
+	p.expect("{")
+	for !p.accept("}") {
+		switch {
+		case p.accept(";"):
+		case p.accept("control"):
+			p.expect("{")
+			for !p.accept("}") {
+				module.Control = append(module.Control, p.command())
+			}
+		default:
+			module.Declarations = append(module.Declarations, p.declaration())
+		}
+	}
+	module.Span = p.since(start)
+	return module
+}
+
+// startsDeclaration tells a declaration from the expression that ends a formula.
+func (p *parser) startsDeclaration() bool {
+	return slices.Contains(declarationKeywords, p.token.text) && (p.peek().kind == wordToken || p.at("axiom") || p.at("assume"))
+}
+
+func (p *parser) declaration() Declaration {
+	start := p.token
+	switch start.text {
+	case "init", "next":
+		p.advance()
+		body := p.block()
+		return &Behaviour{p.since(start), start.text == "next", body}
+	case "procedure":
+		return p.procedure()
+	case "macro":
+		p.advance()
+		name, body := p.name(), p.block()
+		return &Macro{p.since(start), name, body}
+	case "hyperproperty", "hyperinvariant", "hyperaxiom":
+		Fail(start, "hyperproperties are not supported; compare two instances of the module instead")
+	case "synthesis", "grammar":
+		Fail(start, "synthesis is not supported")
+	case "oracle":
+		Fail(start, "oracle functions are not supported")
+	}
+	if !slices.Contains(declarationKeywords, start.text) {
+		Fail(start, "expected a declaration or '}', found %s%s", start, source.Suggestion(start.text, append([]string{"control"}, declarationKeywords...)))
+	}
+	declaration := p.simpleDeclaration(p.advance())
+	p.expect(";")
+	return declaration
+}
+
+func (p *parser) simpleDeclaration(start token) Declaration {
+	keyword := start.text
+	if (keyword == "type" || keyword == "const" || keyword == "function" || keyword == "define") && p.accept("*") {
+		p.expect("=")
+		module := p.name()
+		p.expect(".")
+		p.expect("*")
+		return &Import{p.since(start), keyword, module}
+	}
+	switch keyword {
+	case "import":
+		module := p.name()
+		return &Import{p.since(start), "", module}
+	case "type":
+		declaration := &TypeDeclaration{Name: p.name()}
+		if p.accept("=") {
+			declaration.Type = p.typeExpression()
+		}
+		declaration.Span = p.since(start)
+		return declaration
+	case "datatype":
+		return p.datatype(start)
+	case "function", "define":
+		return p.function(start)
+	case "group":
+		group := &Group{Name: p.name()}
+		p.expect(":")
+		group.Type = p.typeExpression()
+		p.expect("=")
+		group.Elements = enclosed(p, "{", "}", p.expression)
+		group.Span = p.since(start)
+		return group
+	case "instance":
+		return p.instance(start)
+	case "property", "invariant", "axiom", "assume":
+		return p.property(start)
+	}
+	variables := &Variables{Keyword: keyword, Names: p.typedNames()}
+	if keyword == "const" && p.accept("=") {
+		variables.Value = p.expression()
+	}
+	variables.Span = p.since(start)
+	return variables
+}
+
+func (p *parser) datatype(start token) Declaration {
+	datatype := &Datatype{Name: p.name()}
+	p.expect("=")
+	p.accept("|")
+	for more := true; more; more = p.accept("|") {
+		datatype.Constructors = append(datatype.Constructors, Constructor{p.name(), p.parameters("(", ")")})
+	}
+	datatype.Span = p.since(start)
+	return datatype
+}
+
+func (p *parser) function(start token) Declaration {
+	function := &Function{Name: p.name(), Parameters: p.parameters("(", ")")}
+	p.expect(":")
+	function.Result = p.typeExpression()
+	if start.text == "define" {
+		p.expect("=")
+		function.Body = p.expression()
+	}
+	function.Span = p.since(start)
+	return function
+}
+
+func (p *parser) instance(start token) Declaration {
+	instance := &Instance{Name: p.name()}
+	p.expect(":")
+	instance.Module = p.name()
+	instance.Ports = enclosed(p, "(", ")", func() Binding {
+		port := Binding{Name: p.name()}
+		p.expect(":")
+		if p.at("(") && p.peek().text == ")" {
+			p.advance()
+			p.advance()
+		} else {
+			port.Value = p.expression()
+		}
+		return port
+	})
+	instance.Span = p.since(start)
+	return instance
+}
+
+func (p *parser) property(start token) Declaration {
+	property := &Property{Axiom: start.text == "axiom" || start.text == "assume"}
+	if p.accept("[") {
+		if p.at("LTL") {
+			Fail(p.token, "LTL properties are not supported; state a safety property as an invariant, with past or history")
+		}
+		p.unexpected("'LTL'")
+	}
+	if !property.Axiom || p.token.kind == wordToken && p.peek().text == ":" {
+		property.Name = p.name()
+		p.expect(":")
+	}
+	property.Condition = p.expression()
+	property.Span = p.since(start)
+	return property
+}
+
+func (p *parser) procedure() Declaration {
+	start := p.advance()
+	procedure := &Procedure{}
+	if p.at("[") {
+		for _, annotation := range enclosed(p, "[", "]", p.name) {
+			if annotation.Text != "inline" && annotation.Text != "noinline" {
+				Fail(annotation, "expected inline or noinline, found '%s'", annotation.Text)
+			}
+			procedure.NoInline = annotation.Text == "noinline"
+		}
+	}
+	procedure.Name, procedure.Parameters = p.name(), p.parameters("(", ")")
+	if p.accept("returns") {
+		procedure.Results = p.parameters("(", ")")
+	}
+	for !p.at("{") {
+		switch {
+		case p.accept("requires"):
+			procedure.Requires = append(procedure.Requires, p.expression())
+		case p.accept("ensures"):
+			procedure.Ensures = append(procedure.Ensures, p.expression())
+		case p.accept("modifies"):
+			procedure.Modifies = append(procedure.Modifies, separated(p, p.unary)...)
+		default:
+			p.unexpected("requires, ensures, modifies or the procedure's body")
+		}
+		p.expect(";")
+	}
+	procedure.Body = p.block()
+	procedure.Span = p.since(start)
+	return procedure
+}
+
+func (p *parser) command() *Command {
+	start := p.token
+	command := &Command{Name: p.name()}
+	if p.accept("=") {
+		command.Result, command.Name = command.Name, p.name()
+	}
+	if p.accept(".") {
+		command.Object, command.Name = command.Name, p.name()
+	}
+	if p.accept("[") {
+		for !p.accept("]") {
+			option := Option{Name: p.name()}
+			if p.accept("=") {
+				option.Values = p.pattern()
+			}
+			command.Options = append(command.Options, option)
+			if !p.at("]") && !p.accept(",") {
+				p.expect(";")
+			}
+		}
+	}
+	if p.at("(") {
+		command.Arguments = enclosed(p, "(", ")", p.expression)
+	}
+	if p.at("{") {
+		command.Body = p.block()
+		p.accept(";")
+	} else {
+		p.expect(";")
+	}
+	command.Span = p.since(start)
+	return command
+}
