@@ -54,7 +54,7 @@ func Modules(parsed []*syntax.Module) (modules []*Module, err error) {
 	}
 	for _, name := range names {
 		m := c.newModule(name)
-		m.Sources = sources[name]
+		m.Span, m.Sources = sources[name][0].Name.Span, sources[name]
 		var declarations []syntax.Declaration
 		var commands []*syntax.Command
 		for _, part := range m.Sources {
@@ -81,6 +81,7 @@ func Formula(formula syntax.Formula) (module *Module, condition *Expression, err
 		}
 	}
 	module = newChecker().newModule("main")
+	module.Span = formula.Expression.Where()
 	module.check(formula.Declarations)
 	return module, module.newScope().condition(formula.Expression), nil
 }

@@ -63,9 +63,6 @@ func (m *Module) checkControl(written []*syntax.Command) {
 		if len(w.Options) > 0 && command.Action != Unroll && command.Action != Induct {
 			syntax.Fail(w.Options[0].Name, "%s takes no options", command.Name)
 		}
-		if w.Body != nil && command.Action != AssignMacro {
-			syntax.Fail(w.Body, "%s takes no block", command.Name)
-		}
 		if w.Result != nil {
 			if command.Action < Unroll || command.Action > Verify {
 				syntax.Fail(w.Result, "%s has no result to label", command.Name)
@@ -112,7 +109,6 @@ func (m *Module) command(command *Command, w *syntax.Command) {
 		arguments(2)
 		command.Action, command.Text = SetOption, text(w.Arguments[0])
 	case "assign_macro":
-		arguments(1)
 		m.assignMacro(command, w)
 	case "bmc_LTL":
 		syntax.Fail(w.Name, "LTL is not supported; use bmc with invariants")
@@ -137,8 +133,8 @@ func (m *Module) traceCommand(command *Command, w *syntax.Command) {
 }
 
 func (m *Module) assignMacro(command *Command, w *syntax.Command) {
-	if command.Action, command.Macro = AssignMacro, m.namedArgument(w.Arguments[0]).macro; command.Macro == nil || w.Body == nil {
-		syntax.Fail(w, "write assign_macro(name) { statements }, with the name of a macro")
+	if command.Action, command.Macro = AssignMacro, m.namedArgument(w.Arguments[0]).macro; command.Macro == nil {
+		syntax.Fail(w.Arguments[0], "assign_macro needs a macro")
 	}
 	command.New = m.macro(w.Body)
 	// The new body must be legal wherever the macro is used.

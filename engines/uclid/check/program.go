@@ -16,16 +16,17 @@ import (
 
 // A Module is all the declarations made under one module name.
 type Module struct {
-	Name       string
-	Sources    []*syntax.Module
-	Variables  []*Variable // state, ports and constants, as declared
-	Instances  []*Instance
-	Procedures []*Procedure
-	Axioms     []*Property
-	Properties []*Property
-	Init       []*Block
-	Next       *Block // nil if there is none
-	Control    []*Command
+	syntax.Span // its name, where it is first declared
+	Name        string
+	Sources     []*syntax.Module
+	Variables   []*Variable // state, ports and constants, as declared
+	Instances   []*Instance
+	Procedures  []*Procedure
+	Axioms      []*Property
+	Properties  []*Property
+	Init        []*Block
+	Next        *Block // nil if there is none
+	Control     []*Command
 
 	checker      *checker
 	declarations []syntax.Declaration // with those of `import m;` copied in

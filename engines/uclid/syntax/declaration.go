@@ -223,15 +223,16 @@ func (p *parser) command() *Command {
 			}
 		}
 	}
-	if p.at("(") {
+	if command.Name.Text == "assign_macro" {
+		p.expect("(")
+		command.Arguments = []Expression{p.name()}
+		p.expect(",")
+		command.Body = p.block()
+		p.expect(")")
+	} else if p.at("(") {
 		command.Arguments = enclosed(p, "(", ")", p.expression)
 	}
-	if p.at("{") {
-		command.Body = p.block()
-		p.accept(";")
-	} else {
-		p.expect(";")
-	}
+	p.expect(";")
 	command.Span = p.since(start)
 	return command
 }

@@ -1,0 +1,196 @@
+// Package control runs the control block of a UCLID5 model.
+//
+// Each proof command starts clean: nothing that one assumes binds another.
+package control
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"assay/engines/system"
+	"assay/engines/trace"
+	"assay/engines/uclid"
+	"assay/engines/uclid/check"
+	"assay/engines/uclid/lower"
+	"assay/engines/verdict"
+)
+
+// A Proof is the result of one bmc, unroll, induction or verify.
+type Proof struct {
+	*system.Result
+	Title     string           // the command as written, such as v = bmc(5)
+	Label     string           // v, or else the command's name
+	Procedure *check.Procedure // that verify verified, else nil
+	// Shown is what print_cex asks to see of each counterexample; none means every variable.
+	Shown []trace.Signal
+	// Dump says that dump_cex_vcds asks for the counterexamples as files.
+	Dump bool
+}
+
+// An Output is a proof, or else the Text of a print or a print_module.
+type Output struct {
+	Proof *Proof
+	Text  string
+}
+
+// A Report is the result of a control block. Its own Result joins those of the proofs.
+type Report struct {
+	system.Result
+	Proofs  []*Proof
+	Outputs []Output // in the order of the commands
+}
+
+// Run runs the main module's control block.
+func Run(ctx context.Context, model *uclid.Model, options system.Options) (*Report, error) {
+	return RunCommands(ctx, model, model.Main.Control, options)
+}
+
+// RunCommands runs any commands that were checked against the model's main module.
+func RunCommands(ctx context.Context, model *uclid.Model, commands []*check.Command, options system.Options) (*Report, error) {
+	report := &Report{}
+	// Lowering is bounded, and a time limit is for the checks, which then answer unknown.
+	lowering := context.WithoutCancel(ctx)
+	shown, err := shownSignals(lowering, model, commands)
+	if err != nil {
+		return nil, err
+	}
+	proofs := map[*check.Command]*Proof{}
+	for _, command := range commands {
+		switch command.Action {
+		case check.Unroll, check.Induct, check.Verify:
+			proof := &Proof{Title: strings.TrimSuffix(command.Summary(), ";"), Label: command.Label, Procedure: command.Procedure, Shown: shown[command]}
+			if proof.Label == "" {
+				proof.Label = command.Name
+			}
+			proof.Result, err = prove(ctx, lowering, model, command, options)
+			proofs[command], report.Proofs, report.Outputs = proof, append(report.Proofs, proof), append(report.Outputs, Output{Proof: proof})
+		case check.DumpTraces:
+			proofs[command.Object].Dump = true
+		case check.PrintText:
+			report.Outputs = append(report.Outputs, Output{Text: command.Text})
+		case check.PrintModule:
+			for _, part := range model.Main.Sources {
+				report.Outputs = append(report.Outputs, Output{Text: part.Source()})
+			}
+		case check.SetOption:
+			report.Notes = append(report.Notes, fmt.Sprintf("%s: the solver option %q is not passed on", command.Position(), command.Text))
+		case check.AssignMacro:
+			model, err = model.WithMacro(lowering, command.Macro, command.New)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	report.join(model)
+	return report, nil
+}
+
+// shownSignals lowers the arguments of the print_cex commands before any proof
+// runs, since past and history in them add state.
+func shownSignals(ctx context.Context, model *uclid.Model, commands []*check.Command) (map[*check.Command][]trace.Signal, error) {
+	shown := map[*check.Command][]trace.Signal{}
+	for _, command := range commands {
+		for _, expression := range command.Shown {
+			term, err := model.Term(ctx, expression, command.Object.Procedure)
+			if err != nil {
+				return nil, err
+			}
+			if signal := (trace.Signal{Name: expression.Summary(), Role: trace.Expression, Term: term}); !slices.Contains(shown[command.Object], signal) {
+				shown[command.Object] = append(shown[command.Object], signal)
+			}
+		}
+	}
+	return shown, nil
+}
+
+func prove(ctx, lowering context.Context, model *uclid.Model, command *check.Command, options system.Options) (*system.Result, error) {
+	if command.Action == check.Verify {
+		procedure, err := model.Procedure(lowering, command.Procedure)
+		if err != nil {
+			return nil, err
+		}
+		return system.Verify(ctx, procedure, options)
+	}
+	selected := *model.System
+	selected.Properties = lowered(model, command.Checked)
+	if command.Action == check.Unroll {
+		return system.BMC(ctx, &selected, command.Steps, options)
+	}
+	return system.Induction(ctx, &selected, command.Steps, lowered(model, command.Assumed), options)
+}
+
+// lowered returns the system's properties that are among the listed ones.
+func lowered(model *uclid.Model, listed []*check.Property) []system.Property {
+	names := map[string]bool{}
+	for _, property := range listed {
+		names[property.Name] = true
+	}
+	return slices.DeleteFunc(slices.Clone(model.System.Properties), func(p system.Property) bool { return !names[p.Name] })
+}
+
+// join makes one result of the proofs'.
+func (r *Report) join(model *uclid.Model) {
+	var verdicts []verdict.Verdict
+	listed := map[string]bool{}
+	for _, proof := range r.Proofs {
+		r.Checks = append(r.Checks, proof.Checks...)
+		for _, outcome := range proof.Properties {
+			if outcome.Verdict != verdict.Bounded || !r.proves(outcome, model) {
+				r.Properties, verdicts = append(r.Properties, outcome), append(verdicts, outcome.Verdict)
+			}
+		}
+		for _, assumption := range proof.Assumptions {
+			if !listed[assumption.String()] && !r.discharges(assumption) {
+				listed[assumption.String()], r.Assumptions = true, append(r.Assumptions, assumption)
+			}
+		}
+		for _, note := range proof.Notes {
+			if len(proof.Checks) == 0 {
+				note = proof.Title + ": " + note
+			}
+			if !listed[note] {
+				listed[note], r.Notes = true, append(r.Notes, note)
+			}
+		}
+	}
+	r.Verdict = verdict.Weakest(verdicts...)
+	r.noteUnchecked(model)
+}
+
+// proves reports whether an induction that trusts nothing more than a bounded check would has proved the same property.
+func (r *Report) proves(bounded system.Outcome, model *uclid.Model) bool {
+	isProperty := func(assumption system.Assumption) bool {
+		return slices.ContainsFunc(model.System.Properties, func(p system.Property) bool { return p.Position == assumption.Position })
+	}
+	changesModel := slices.ContainsFunc(model.Main.Control, func(c *check.Command) bool { return c.Action == check.AssignMacro })
+	return !changesModel && slices.ContainsFunc(r.Proofs, func(proof *Proof) bool {
+		return proof.Procedure == nil && !slices.ContainsFunc(proof.Assumptions, isProperty) && slices.ContainsFunc(proof.Properties, func(o system.Outcome) bool {
+			return o.Verdict == verdict.Proved && o.Name == bounded.Name && o.Position == bounded.Position
+		})
+	})
+}
+
+// discharges reports whether the assumption is a contract that a verify has proved.
+func (r *Report) discharges(assumption system.Assumption) bool {
+	return slices.ContainsFunc(r.Proofs, func(proof *Proof) bool {
+		return proof.Procedure != nil && proof.Verdict == verdict.Proved && lower.ContractName(proof.Procedure) == assumption.Name &&
+			slices.ContainsFunc(proof.Procedure.Ensures, func(e *check.Expression) bool { return e.Position() == assumption.Position })
+	})
+}
+
+func (r *Report) noteUnchecked(model *uclid.Model) {
+	if len(r.Proofs) == 0 {
+		r.Notes = append(r.Notes, "nothing was checked: module "+model.Main.Name+" has no bmc, induction or verify in a control block")
+	}
+	for _, property := range model.System.Properties {
+		checked := slices.ContainsFunc(r.Properties, func(o system.Outcome) bool { return o.Position == property.Position })
+		if !checked && len(r.Proofs) > 0 {
+			r.Notes = append(r.Notes, fmt.Sprintf("%s: %s is not checked by any command", property.Position, property.Name))
+		}
+	}
+	for _, unchecked := range model.Unchecked {
+		r.Notes = append(r.Notes, unchecked.String())
+	}
+}

@@ -1,0 +1,225 @@
+package lower
+
+import (
+	"encoding/binary"
+	"slices"
+
+	"assay/engines/logic"
+	"assay/engines/system"
+	"assay/engines/uclid/check"
+	"assay/engines/uclid/syntax"
+)
+
+// An application is a define at some arguments, as seen from one frame and view.
+type application struct {
+	function  *check.Function
+	frame     *frame
+	view      view
+	entry     int
+	arguments string
+}
+
+func (r *run) terms(f *frame, expressions []*check.Expression) []logic.Term {
+	terms := make([]logic.Term, len(expressions))
+	for index, e := range expressions {
+		terms[index] = r.term(f, e)
+	}
+	return terms
+}
+
+func (r *run) term(f *frame, e *check.Expression) logic.Term {
+	r.enter(e)
+	defer func() { r.depth-- }()
+	switch e.Operator {
+	case check.Literal:
+		return r.literal(e)
+	case check.Read:
+		return r.watched(e, r.read(r.frameOf(f, e.Owner), e.Variable))
+	case check.ReadNext:
+		return r.watched(e, r.nextValue(f, e.Variable))
+	case check.Apply:
+		if e.Function.Body != nil {
+			return r.expand(f, e)
+		}
+		return r.store.Apply(r.function(e.Function), r.terms(f, e.Arguments)...)
+	case check.Old, check.History:
+		return r.watched(e, r.earlier(f, e))
+	case check.Forall, check.Exists, check.Lambda:
+		return r.binder(f, e)
+	case check.GroupForall, check.GroupExists:
+		return r.overGroup(f, e)
+	case check.And, check.Or:
+		return r.junction(f, e)
+	}
+	return r.operate(e, r.terms(f, e.Arguments))
+}
+
+// junction builds a chain of && or of || at once.
+func (r *run) junction(f *frame, e *check.Expression) logic.Term {
+	var parts []logic.Term
+	rest := e
+	for ; rest.Operator == e.Operator; rest = rest.Arguments[1] {
+		parts = append(parts, r.term(f, rest.Arguments[0]))
+	}
+	if parts = append(parts, r.term(f, rest)); e.Operator == check.And {
+		return r.store.And(parts...)
+	}
+	return r.store.Or(parts...)
+}
+
+// watched notes a value that the running assertion reads.
+func (r *run) watched(e *check.Expression, term logic.Term) logic.Term {
+	const most = 16
+	if r.watch == nil || len(*r.watch) == most || r.view != (view{}) || len(r.store.Loose(term)) > 0 || e.Type.Kind == check.Array {
+		return term
+	}
+	if name := e.Summary(); !slices.ContainsFunc(*r.watch, func(w system.Watched) bool { return w.Name == name }) {
+		*r.watch = append(*r.watch, system.Watched{Name: name, Term: term})
+	}
+	return term
+}
+
+func (r *run) cellOf(f *frame, variable *check.Variable) *cell {
+	switch {
+	case variable.Role >= check.Local:
+		return r.locals[variable]
+	case f.cells[variable] == nil:
+		return r.declare(f, variable) // a module's own constant, at its first use
+	}
+	return f.cells[variable]
+}
+
+func (r *run) read(f *frame, variable *check.Variable) logic.Term {
+	if variable.Role == check.Input && f.instance != nil && f.instance.Inputs[variable] != nil {
+		defer func(outer *[]system.Watched) { r.watch = outer }(r.watch)
+		r.watch = nil
+		return r.term(f.parent, f.instance.Inputs[variable])
+	}
+	return r.valueOf(r.cellOf(f, variable), variable)
+}
+
+// valueOf returns what a cell holds in the current view. Locals have no past.
+func (r *run) valueOf(c *cell, variable *check.Variable) logic.Term {
+	switch {
+	case variable.Role >= check.Constant:
+	case r.view.ago > 0 && r.inTransition:
+		// The step under way has begun, so one step ago is the state that it started from.
+		return r.delayed(c.symbol, r.view.ago-1)
+	case r.view.ago > 0:
+		return r.delayed(c.symbol, r.view.ago)
+	case r.view.atEntry:
+		r.spend(variable, (len(r.journal)-r.entry)/64)
+		if index := slices.IndexFunc(r.journal[r.entry:], func(write entry) bool { return write.cell == c }); index >= 0 {
+			return r.journal[r.entry+index].value
+		}
+	}
+	return c.value
+}
+
+func (r *run) earlier(f *frame, e *check.Expression) logic.Term {
+	defer func(outer view) { r.view = outer }(r.view)
+	if e.Operator == check.Old && r.entry >= 0 {
+		r.view.atEntry = true
+	} else if r.view.ago += e.Index; r.view.ago > check.MaxHistory {
+		syntax.Fail(e, "this looks more than %d steps back", check.MaxHistory)
+	}
+	if r.spend(e, r.view.ago); len(r.delays) > maxVariables {
+		syntax.Fail(e, "history needs more than %d variables", maxVariables)
+	}
+	return r.term(f, e.Arguments[0])
+}
+
+// substitute gives parameters or bound variables their values, and returns what takes them back.
+// The same define can be running further out, since reading an input evaluates the parent's expression.
+func (r *run) substitute(variables []*check.Variable, values []logic.Term) func() {
+	outer := make([]*cell, len(variables))
+	for index, variable := range variables {
+		outer[index], r.locals[variable] = r.locals[variable], &cell{value: values[index]}
+	}
+	return func() {
+		for index, variable := range variables {
+			r.locals[variable] = outer[index]
+		}
+	}
+}
+
+func (r *run) expand(f *frame, e *check.Expression) logic.Term {
+	home, parameters := r.frameOf(f, e.Owner), e.Function.Parameters
+	values, groups := make([]logic.Term, len(parameters)), map[*check.Variable][]logic.Term{}
+	var key []byte
+	for index, argument := range e.Arguments {
+		var parts []logic.Term
+		if argument.Type.Kind == check.Group {
+			parts = r.group(f, argument)
+			groups[parameters[index]] = parts
+		} else {
+			values[index] = r.term(f, argument)
+			parts = values[index : index+1]
+		}
+		for _, part := range parts {
+			key = binary.AppendUvarint(key, uint64(part))
+		}
+		key = append(key, byte(logic.None))
+	}
+	call := application{e.Function, home, r.view, r.entry, string(key)}
+	if known, ok := r.defined[call]; ok {
+		return known
+	}
+	defer r.substitute(parameters, values)()
+	for parameter, group := range groups {
+		defer func(outer []logic.Term) { r.groups[parameter] = outer }(r.groups[parameter])
+		r.groups[parameter] = group
+	}
+	result := r.term(home, e.Function.Body)
+	if r.defined == nil {
+		r.defined = map[application]logic.Term{}
+	}
+	r.defined[call] = result
+	return result
+}
+
+func (r *run) binder(f *frame, e *check.Expression) logic.Term {
+	variables := make([]logic.Term, len(e.Variables))
+	for index, variable := range e.Variables {
+		// One symbol for each variable in the text makes equal formulas the same term.
+		if r.bound[variable] == logic.None {
+			r.bound[variable] = r.store.NewBound(variable.Name, r.sort(variable.Type))
+		}
+		variables[index] = r.bound[variable]
+	}
+	defer r.substitute(e.Variables, variables)()
+	body := r.term(f, e.Arguments[0])
+	switch e.Operator {
+	case check.Forall:
+		return r.store.Forall(variables, body)
+	case check.Exists:
+		return r.store.Exists(variables, body)
+	}
+	return r.store.Lambda(variables, body)
+}
+
+// group returns the members of a group: a declared one, a parameter or a bound input.
+func (r *run) group(f *frame, e *check.Expression) []logic.Term {
+	home := r.frameOf(f, e.Owner)
+	switch {
+	case e.Operator == check.Apply:
+		return r.terms(home, e.Function.Body.Arguments)
+	case e.Variable.Role == check.Input:
+		return r.group(home.parent, home.instance.Inputs[e.Variable])
+	}
+	return r.groups[e.Variable]
+}
+
+func (r *run) overGroup(f *frame, e *check.Expression) logic.Term {
+	members := r.group(f, e.Arguments[0])
+	var parts []logic.Term
+	for tuple := range logic.Tuples(slices.Repeat([][]logic.Term{members}, len(e.Variables))) {
+		restore := r.substitute(e.Variables, tuple)
+		parts = append(parts, r.term(f, e.Arguments[1]))
+		restore()
+	}
+	if e.Operator == check.GroupForall {
+		return r.store.And(parts...)
+	}
+	return r.store.Or(parts...)
+}

@@ -1,0 +1,238 @@
+// Package uclid reads UCLID5 models, and gives them as transition systems.
+//
+// The stages are the packages below: syntax parses, check resolves names and
+// types, lower runs the code on symbols, and control runs a model's control
+// block. A fault in the user's text is a *source.Error.
+package uclid
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"assay/engines/logic"
+	"assay/engines/source"
+	"assay/engines/system"
+	"assay/engines/trace"
+	"assay/engines/uclid/check"
+	"assay/engines/uclid/lower"
+	"assay/engines/uclid/syntax"
+)
+
+// MaxFileSize is the largest model file, in bytes.
+const MaxFileSize = 16 << 20
+
+// A Model is a main module with the modules that it uses. It belongs to one goroutine at a time.
+type Model struct {
+	Store    *logic.Store
+	System   *system.System // with all of the main module's properties
+	Main     *check.Module
+	Warnings []syntax.Warning
+	// Unchecked lists the properties of instances' modules, which are neither checked nor assumed.
+	Unchecked []syntax.Warning
+
+	modules  []*check.Module // up to the main one
+	lowering *lower.Lowering
+	delays   int // how many of the lowering's are in System
+}
+
+// Options say how to read a model.
+type Options struct {
+	Main  string       // the main module; "" means the one called main
+	Store *logic.Store // nil means a new one that simplifies
+}
+
+// ReadFiles is Load for files on disk.
+func ReadFiles(ctx context.Context, options Options, paths ...string) (*Model, error) {
+	files := make([]source.File, len(paths))
+	for index, path := range paths {
+		var err error
+		if files[index], err = source.Read(path, MaxFileSize); err != nil {
+			return nil, err
+		}
+	}
+	return Load(ctx, options, files...)
+}
+
+// Load reads the modules of the files, in order.
+func Load(ctx context.Context, options Options, files ...source.File) (*Model, error) {
+	if len(files) == 0 {
+		return nil, errors.New("a model needs at least one file")
+	}
+	m := &Model{Store: options.Store}
+	if m.Store == nil {
+		m.Store = logic.NewStore()
+	}
+	var parsed []*syntax.Module
+	for _, file := range files {
+		modules, warnings, err := syntax.Parse(file)
+		if err != nil {
+			return nil, err
+		}
+		parsed, m.Warnings = append(parsed, modules...), append(m.Warnings, warnings...)
+	}
+	modules, err := check.Modules(parsed)
+	if err != nil {
+		return nil, err
+	}
+	if m.modules, err = upToMain(modules, options.Main, files[len(files)-1]); err != nil {
+		return nil, err
+	}
+	m.Main = m.modules[len(m.modules)-1]
+	if m.lowering, err = lower.New(m.Store, m.modules); err != nil {
+		return nil, err
+	}
+	m.listUnchecked(m.Main, map[*check.Module]bool{})
+	if err := m.lowerSystem(ctx); err != nil {
+		return nil, err
+	}
+	return m, nil
+}
+
+func (m *Model) lowerSystem(ctx context.Context) (err error) {
+	if m.System, err = m.lowering.System(ctx); err != nil {
+		return err
+	}
+	if m.delays = len(m.lowering.Delays()); m.Store.Simplifies() {
+		m.System.SolveInit()
+	}
+	return nil
+}
+
+func upToMain(modules []*check.Module, name string, last source.File) ([]*check.Module, error) {
+	if name == "" {
+		name = "main"
+	}
+	var names []string
+	for index, module := range modules {
+		if module.Name == name {
+			return modules[:index+1], nil
+		}
+		names = append(names, module.Name)
+	}
+	if len(modules) == 0 {
+		return nil, last.ErrorAtOffset(0, "there is no module; a model starts like: module main {")
+	}
+	position := modules[len(modules)-1].Position()
+	return nil, &source.Error{Position: position, Message: fmt.Sprintf("no module is called %s; rename one, or choose the main module from: %s", name, strings.Join(names, ", "))}
+}
+
+func (m *Model) listUnchecked(parent *check.Module, seen map[*check.Module]bool) {
+	for _, instance := range parent.Instances {
+		if module := instance.Module; !seen[module] {
+			seen[module] = true
+			for _, property := range module.Properties {
+				m.Unchecked = append(m.Unchecked, syntax.Warning{Position: property.Position(), Message: fmt.Sprintf(
+					"%s is not checked, since module %s is an instance here; make that the main module to check it", property.Name, module.Name)})
+			}
+			m.listUnchecked(module, seen)
+		}
+	}
+}
+
+// WithMacro returns a copy of the model in which a macro has another body.
+func (m *Model) WithMacro(ctx context.Context, macro, body *check.Macro) (*Model, error) {
+	changed := *m
+	changed.lowering = m.lowering.WithMacro(macro, body)
+	return &changed, changed.lowerSystem(ctx)
+}
+
+// FindProcedure returns a procedure of the main module.
+func (m *Model) FindProcedure(name string) (*check.Procedure, error) {
+	var names []string
+	for _, procedure := range m.Main.Procedures {
+		if procedure.Name == name {
+			return procedure, nil
+		}
+		names = append(names, procedure.Name)
+	}
+	return nil, fmt.Errorf("module %s has no procedure %s%s", m.Main.Name, name, source.Suggestion(name, names))
+}
+
+// FindProperties returns the named properties of the system.
+func (m *Model) FindProperties(names ...string) ([]system.Property, error) {
+	known := make([]string, len(m.System.Properties))
+	for index, property := range m.System.Properties {
+		known[index] = property.Name
+	}
+	var found []system.Property
+	for _, name := range names {
+		index := slices.Index(known, name)
+		if index < 0 {
+			return nil, fmt.Errorf("module %s has no property %s%s", m.Main.Name, name, source.Suggestion(name, known))
+		}
+		if !slices.Contains(found, m.System.Properties[index]) {
+			found = append(found, m.System.Properties[index])
+		}
+	}
+	return found, nil
+}
+
+// Procedure returns a procedure of the main module as a system for system.Verify.
+func (m *Model) Procedure(ctx context.Context, procedure *check.Procedure) (*system.System, error) {
+	return m.lowering.Procedure(ctx, procedure)
+}
+
+// Term lowers a checked expression of the main module, or of one of its
+// procedures. If that needs earlier values, System gains state to hold them.
+func (m *Model) Term(ctx context.Context, expression *check.Expression, procedure *check.Procedure) (logic.Term, error) {
+	term, err := m.lowering.Term(ctx, expression, procedure)
+	delays := m.lowering.Delays()
+	m.System.State, m.delays = append(slices.Clip(m.System.State), delays[m.delays:]...), len(delays)
+	return term, err
+}
+
+// Expression reads an expression as if it stood in a property of the main
+// module. With a procedure, its parameters and results are in scope too.
+func (m *Model) Expression(ctx context.Context, text source.File, procedure *check.Procedure) (logic.Term, error) {
+	parsed, _, err := syntax.ParseExpression(text)
+	if err != nil {
+		return logic.None, err
+	}
+	checked, err := m.Main.Expression(parsed, procedure)
+	if err != nil {
+		return logic.None, err
+	}
+	return m.Term(ctx, checked, procedure)
+}
+
+// Property reads a Boolean expression as a property with the given name. It is
+// not added to System. Any warnings about its reading are added to the model's.
+func (m *Model) Property(ctx context.Context, name string, text source.File) (system.Property, error) {
+	parsed, warnings, err := syntax.ParseExpression(text)
+	if err != nil {
+		return system.Property{}, err
+	}
+	checked, err := m.Main.Condition(parsed)
+	if err != nil {
+		return system.Property{}, err
+	}
+	m.Warnings = append(m.Warnings, warnings...)
+	condition, err := m.Term(ctx, checked, nil)
+	return system.Property{Name: name, Position: checked.Position(), Condition: condition}, err
+}
+
+// Evaluate returns the value of a term from Expression at a step of one of the
+// model's traces, even if it looks further back than the trace's system did.
+func (m *Model) Evaluate(run *trace.Trace, step int, term logic.Term) (logic.Value, error) {
+	copied := map[logic.Term]logic.Term{}
+	for _, delay := range m.lowering.Delays() {
+		copied[delay.Symbol] = delay.Next
+	}
+	earlier := map[logic.Term]logic.Value{}
+	for _, symbol := range m.Store.Vars(term) {
+		origin, then := symbol, step
+		for ; copied[origin] != logic.None && then > 0 && step < run.Len(); then-- {
+			origin = copied[origin]
+		}
+		if origin != symbol {
+			var err error
+			if earlier[symbol], err = run.Eval(then, origin); err != nil {
+				return logic.Value{}, err
+			}
+		}
+	}
+	return run.EvalWith(step, term, earlier)
+}
