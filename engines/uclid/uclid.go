@@ -139,35 +139,13 @@ func (m *Model) WithMacro(ctx context.Context, macro, body *check.Macro) (*Model
 	return &changed, changed.lowerSystem(ctx)
 }
 
-// FindProcedure returns a procedure of the main module.
-func (m *Model) FindProcedure(name string) (*check.Procedure, error) {
-	var names []string
-	for _, procedure := range m.Main.Procedures {
-		if procedure.Name == name {
-			return procedure, nil
-		}
-		names = append(names, procedure.Name)
+// Properties returns the system's form of some of the main module's properties, in the module's order.
+func (m *Model) Properties(listed []*check.Property) []system.Property {
+	names := map[string]bool{}
+	for _, property := range listed {
+		names[property.Name] = true
 	}
-	return nil, fmt.Errorf("module %s has no procedure %s%s", m.Main.Name, name, source.Suggestion(name, names))
-}
-
-// FindProperties returns the named properties of the system.
-func (m *Model) FindProperties(names ...string) ([]system.Property, error) {
-	known := make([]string, len(m.System.Properties))
-	for index, property := range m.System.Properties {
-		known[index] = property.Name
-	}
-	var found []system.Property
-	for _, name := range names {
-		index := slices.Index(known, name)
-		if index < 0 {
-			return nil, fmt.Errorf("module %s has no property %s%s", m.Main.Name, name, source.Suggestion(name, known))
-		}
-		if !slices.Contains(found, m.System.Properties[index]) {
-			found = append(found, m.System.Properties[index])
-		}
-	}
-	return found, nil
+	return slices.DeleteFunc(slices.Clone(m.System.Properties), func(p system.Property) bool { return !names[p.Name] })
 }
 
 // Procedure returns a procedure of the main module as a system for system.Verify.

@@ -42,6 +42,7 @@ type commands struct {
 	Validate validateCommand `cmd:"" help:"Replay DSVerifier counterexamples."`
 
 	// Models.
+	Check checkCommand `cmd:"" help:"Check a UCLID5 model, as its control block says."`
 }
 
 // The exit statuses.

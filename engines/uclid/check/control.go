@@ -1,7 +1,9 @@
 package check
 
 import (
+	"fmt"
 	"slices"
+	"strings"
 
 	"assay/engines/source"
 	"assay/engines/uclid/syntax"
@@ -43,6 +45,17 @@ type Command struct {
 	Shown      []*Expression
 	Text       string
 	Macro, New *Macro
+}
+
+// String returns the command as it was written or, if it was not, as it could be.
+func (c *Command) String() string {
+	switch {
+	case c.Span != syntax.Span{}:
+		return strings.TrimSuffix(c.Summary(), ";")
+	case c.Procedure != nil:
+		return fmt.Sprintf("%s(%s)", c.Name, c.Procedure.Name)
+	}
+	return fmt.Sprintf("%s(%d)", c.Name, c.Steps)
 }
 
 var commandNames = []string{
@@ -182,14 +195,37 @@ func (m *Module) selectProperties(command *Command, options []syntax.Option, all
 }
 
 func (m *Module) propertyNamed(written syntax.Expression) *Property {
-	name := written.Where().Summary()
-	var names []string
-	for _, property := range m.Properties {
-		if property.Name == name {
-			return property
-		}
-		names = append(names, property.Name)
+	found, err := m.FindProperties(written.Where().Source())
+	if err != nil {
+		syntax.Fail(written, "%v", err)
 	}
-	syntax.Fail(written, "module %s has no property %s%s", m.Name, name, source.Suggestion(name, names))
-	return nil
+	return found[0]
+}
+
+// FindProperties returns the module's properties with the given names.
+func (m *Module) FindProperties(names ...string) ([]*Property, error) {
+	found := make([]*Property, len(names))
+	for index, name := range names {
+		var err error
+		if found[index], err = find(m, "property", name, m.Properties, func(p *Property) string { return p.Name }); err != nil {
+			return nil, err
+		}
+	}
+	return found, nil
+}
+
+// FindProcedure returns the module's procedure with the given name.
+func (m *Module) FindProcedure(name string) (*Procedure, error) {
+	return find(m, "procedure", name, m.Procedures, func(p *Procedure) string { return p.Name })
+}
+
+func find[T any](m *Module, kind, name string, among []*T, nameOf func(*T) string) (*T, error) {
+	var names []string
+	for _, one := range among {
+		if nameOf(one) == name {
+			return one, nil
+		}
+		names = append(names, nameOf(one))
+	}
+	return nil, fmt.Errorf("module %s has no %s %s%s", m.Name, kind, name, source.Suggestion(name, names))
 }

@@ -7,7 +7,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"assay/engines/system"
 	"assay/engines/trace"
@@ -20,7 +19,7 @@ import (
 // A Proof is the result of one bmc, unroll, induction or verify.
 type Proof struct {
 	*system.Result
-	Title     string           // the command as written, such as v = bmc(5)
+	Title     string           // such as v = bmc(5)
 	Label     string           // v, or else the command's name
 	Procedure *check.Procedure // that verify verified, else nil
 	// Shown is what print_cex asks to see of each counterexample; none means every variable.
@@ -60,7 +59,7 @@ func RunCommands(ctx context.Context, model *uclid.Model, commands []*check.Comm
 	for _, command := range commands {
 		switch command.Action {
 		case check.Unroll, check.Induct, check.Verify:
-			proof := &Proof{Title: strings.TrimSuffix(command.Summary(), ";"), Label: command.Label, Procedure: command.Procedure, Shown: shown[command]}
+			proof := &Proof{Title: command.String(), Label: command.Label, Procedure: command.Procedure, Shown: shown[command]}
 			if proof.Label == "" {
 				proof.Label = command.Name
 			}
@@ -114,20 +113,11 @@ func prove(ctx, lowering context.Context, model *uclid.Model, command *check.Com
 		return system.Verify(ctx, procedure, options)
 	}
 	selected := *model.System
-	selected.Properties = lowered(model, command.Checked)
+	selected.Properties = model.Properties(command.Checked)
 	if command.Action == check.Unroll {
 		return system.BMC(ctx, &selected, command.Steps, options)
 	}
-	return system.Induction(ctx, &selected, command.Steps, lowered(model, command.Assumed), options)
-}
-
-// lowered returns the system's properties that are among the listed ones.
-func lowered(model *uclid.Model, listed []*check.Property) []system.Property {
-	names := map[string]bool{}
-	for _, property := range listed {
-		names[property.Name] = true
-	}
-	return slices.DeleteFunc(slices.Clone(model.System.Properties), func(p system.Property) bool { return !names[p.Name] })
+	return system.Induction(ctx, &selected, command.Steps, model.Properties(command.Assumed), options)
 }
 
 // join makes one result of the proofs'.
