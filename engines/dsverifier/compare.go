@@ -71,7 +71,7 @@ func (s *Simulation) judge(ctx context.Context) *Result {
 	other := s.alternative(ctx)
 	sentences := []string{s.failure(result.Difference)}
 	if d := result.Difference; d != nil {
-		d.Operation = s.blame(d.Sample, other)
+		d.Operation = s.blame(ctx, d.Sample, other)
 		sentences = append(sentences, capitalized(d.Operation))
 	}
 	switch {

@@ -107,14 +107,14 @@ func (s *Simulation) otherFormats() []fixed.Format {
 // A file records no inner values. So this is the operation at which the replay
 // parts from an alternative that does match; failing that, the first that
 // overflows in that sample; failing that, the one that yields the output.
-func (s *Simulation) blame(sample int, other *alternative) string {
+func (s *Simulation) blame(ctx context.Context, sample int, other *alternative) string {
 	if other != nil && other.settings.Realization == s.Settings.Realization {
-		if found := s.parting(sample, other); found != "" {
+		if found := s.parting(ctx, sample, other); found != "" {
 			return found
 		}
 	}
 	m := s.start()
-	for n := range sample {
+	for n := 0; n < sample && ctx.Err() == nil; n++ {
 		m.step(s.input(n))
 	}
 	operations := m.record(s.input(sample))
@@ -138,13 +138,13 @@ func (s *Simulation) blame(sample int, other *alternative) string {
 	return "that value is the result of " + m.name(last, sample)
 }
 
-func (s *Simulation) parting(sample int, other *alternative) string {
+func (s *Simulation) parting(ctx context.Context, sample int, other *alternative) string {
 	twin := &Simulation{File: other.file, Settings: other.settings}
 	if twin.quantize() != nil {
 		return ""
 	}
 	ours, theirs := s.start(), twin.start()
-	for n := 0; n <= sample; n++ {
+	for n := 0; n <= sample && ctx.Err() == nil; n++ {
 		others := theirs.record(twin.input(n))
 		for i, op := range ours.record(s.input(n)) {
 			if got, want := ours.format.Value(op.stored), theirs.format.Value(others[i].stored); got != want {

@@ -51,7 +51,7 @@ func runFigure(r run) figure.Figure {
 	output := figure.Panel{X: sampleAxis(), Y: figure.Axis{Label: "output y[n]"}, Series: []figure.Series{{Y: outputs, Kind: kind, Color: canvas.Blue}}}
 	if n := r.FirstOverflow; n >= 0 {
 		low, high := r.Outputs.Format.Range()
-		output.HLines = []figure.Rule{{At: low, Label: "range of " + r.Outputs.Format.String()}, {At: high}}
+		output.HLines = []figure.Rule{{At: low, Label: "range of " + r.Outputs.Format.String(), Color: canvas.Grey}, {At: high, Color: canvas.Grey}}
 		output.Points = []figure.Point{{X: float64(n), Y: outputs[n], Label: "first overflow"}}
 	}
 	return figure.Figure{Panels: []figure.Panel{input, output}, ShareX: true}

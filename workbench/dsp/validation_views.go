@@ -76,7 +76,7 @@ func replayEvidence(s replay) plotting.View {
 	if len(s.Outputs) > 0 {
 		page = append(page, plotting.Fold("Samples", samplesTable(s)))
 	}
-	arithmetic := fmt.Sprintf("%s in %s. Coefficients round to %s.", s.Settings.Realization, s.Settings.Format.Describe(), s.Settings.Rounding)
+	arithmetic := fmt.Sprintf("%s in %s. The coefficients have %s rounding.", s.Settings.Realization, s.Settings.Format.Describe(), s.Settings.Rounding)
 	if s.File.Property.HasTrace() {
 		arithmetic += fmt.Sprintf(" Each product rounds to nearest. The overflow mode is %s", s.Settings.Overflow)
 		if s.Settings.IgnoreIntermediateOverflow {
@@ -162,12 +162,11 @@ func replayFigure(s replay) figure.Figure {
 	outputs := format.Values(s.Outputs)
 	panel := figure.Panel{X: sampleAxis(), Y: figure.Axis{Label: "output y[n]"}}
 	if s.File.Property.IsCycle() {
-		// The last value is held for its sample like the others.
-		panel.Series = []figure.Series{{Name: "replay", Y: append(outputs, outputs[len(outputs)-1]), Kind: figure.Stairs, Color: canvas.Blue}}
+		panel.Series = []figure.Series{{Name: "replay", Y: outputs, Kind: figure.Stairs, Color: canvas.Blue}}
 	} else {
 		low, high := format.Range()
 		panel.Series = []figure.Series{{Name: "replay", Y: outputs, Kind: figure.Stem, Marker: figure.Dot, Color: canvas.Blue}}
-		panel.HLines = []figure.Rule{{At: low, Label: "range of " + format.String()}, {At: high}}
+		panel.HLines = []figure.Rule{{At: low, Label: "range of " + format.String(), Color: canvas.Grey}, {At: high, Color: canvas.Grey}}
 	}
 	if len(s.File.Outputs) > 0 {
 		panel.Series = append(panel.Series, figure.Series{Name: "file", Y: s.File.Outputs, Kind: figure.Scatter, Marker: figure.Ring, Color: canvas.Vermillion})
@@ -222,7 +221,7 @@ func reportView(r report) plotting.View {
 		return status == dsverifier.Reproducible || status == dsverifier.NoCounterexample
 	}
 	return plotting.Page{
-		plotting.Headline{Word: string(r.Status()), Tone: statusTone(r.Status()), Sentence: r.Sentence() + "."},
+		plotting.Headline{Word: "checked", Tone: statusTone(r.Status()), Sentence: r.Sentence() + "."},
 		summary,
 		files("Files to look into", func(status dsverifier.Status) bool { return !isFine(status) }),
 		files("Files that reproduce or claim no violation", isFine),
