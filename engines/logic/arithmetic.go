@@ -113,7 +113,7 @@ func (s *Store) Mul(a, b Term) Term {
 			return b
 		case s.isNumber(b, 1):
 			return a
-		case s.IsConst(a):
+		case s.IsConst(a) && !isHuge(s.Value(a)) && !isHuge(s.Value(b)):
 			return s.foldNumbers((*big.Rat).Mul, a, b)
 		}
 	}
@@ -148,6 +148,7 @@ func (s *Store) guardedDivision(op Op, a, b Term) Term {
 			return b
 		case s.isNumber(b, 1) && op == OpDiv:
 			return a
+		case s.IsConst(a) && (isHuge(s.Value(a)) || isHuge(s.Value(b))):
 		case s.IsConst(a) && s.Sort(a) == Real:
 			return s.foldNumbers((*big.Rat).Quo, a, b)
 		case s.IsConst(a) && op == OpDiv:

@@ -6,8 +6,9 @@ import (
 )
 
 // ErrUndecided says that a value depends on a quantifier, or on an equality of
-// lambdas, over too many values to try them all.
-var ErrUndecided = errors.New("the value depends on a quantifier or a lambda over too many values to try")
+// lambdas, over too many values to try them all; or on a product of numbers
+// with tens of thousands of digits.
+var ErrUndecided = errors.New("the value depends on a quantifier or a lambda over too many values to try, or on a huge product")
 
 // maxInstances bounds the quantifier instances tried for one call of Eval.
 const maxInstances = 1 << 20

@@ -18,6 +18,9 @@ func computeNumber(op Op, args []Value) Value {
 		default:
 		}
 	}
+	if (op == OpMul || op == OpDiv) && (isHuge(a) || isHuge(b)) {
+		return Value{}
+	}
 	x, y := a.Rat(), b.Rat()
 	switch op {
 	case OpAdd:
@@ -45,6 +48,13 @@ func computeNumber(op Op, args []Value) Value {
 
 // isShort reports whether sums and products of such numbers fit in a word.
 func isShort(v Value) bool { return v.large == nil && v.word == int64(int32(v.word)) }
+
+// isHuge reports whether a number is too long to multiply: repeated squaring
+// would otherwise fill the memory.
+func isHuge(v Value) bool {
+	const maxBits = 1 << 17
+	return v.large != nil && v.large.number.Num().BitLen()+v.large.number.Denom().BitLen() > maxBits
+}
 
 func floor(r *big.Rat) *big.Int {
 	quotient, remainder := new(big.Int).QuoRem(r.Num(), r.Denom(), new(big.Int))

@@ -156,7 +156,10 @@ func (s *Store) phrase(t Term, of func(Term) phrase) phrase {
 	case OpIte:
 		return phrase{text: "if (" + args[0].text + ") then " + args[1].within(open) + " else " + args[2].text, binding: open}
 	case OpEq, OpLess, OpBVULess, OpBVSLess:
-		opposite := strings.NewReplacer("==", "!=", "<", ">=").Replace(symbol)
+		opposite := "!="
+		if op != OpEq {
+			opposite = ">=" + symbol[1:]
+		}
 		return phrase{join(args, " "+symbol+" ", comparison), comparison, join(args, " "+opposite+" ", comparison)}
 	case OpAdd, OpSub, OpMul, OpDiv, OpBVAdd, OpBVSub, OpBVMul, OpBVUDiv, OpBVSDiv, OpConcat:
 		if op == OpAdd && s.IsConst(s.Arg(t, 1)) && args[1].text[0] == '-' && !strings.Contains(args[1].text, "/") {

@@ -325,3 +325,9 @@ func (k call) array() logic.Term {
 	}
 	return s.Select(k.args[0], k.args[1:]...)
 }
+
+// IsCore reports whether a name belongs to SMT-LIB's core theory or its syntax,
+// and so cannot be declared.
+func IsCore(name string) bool {
+	return slices.Contains([]string{"true", "false", "not", "and", "or", "xor", "=>", "=", "distinct", "ite", "let", "as", "!", "_"}, name)
+}

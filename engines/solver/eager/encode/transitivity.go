@@ -1,0 +1,99 @@
+package encode
+
+import (
+	"container/heap"
+	"maps"
+	"slices"
+
+	"assay/engines/solver/eager/circuit"
+)
+
+// A graph has an edge, with an input of the circuit, for each equation between
+// two general leaves.
+type graph struct {
+	edges     map[[2]int]circuit.Bit
+	triangles map[[3]int32]bool // already constrained
+	settled   int               // edges when transitivity was last added
+}
+
+func (e *Encoder) edge(i, j int) circuit.Bit {
+	key := [2]int{min(i, j), max(i, j)}
+	bit, found := e.graph.edges[key]
+	if !found {
+		bit = e.circuit.Input()
+		e.graph.edges[key] = bit
+	}
+	return bit
+}
+
+// addTransitivity makes the graph chordal, by eliminating the vertex of least
+// degree again and again, and constrains its triangles. That rules out every
+// cycle with exactly one false edge.
+func (e *Encoder) addTransitivity() {
+	g := &e.graph
+	if len(g.edges) == g.settled {
+		return
+	}
+	neighbours := make([]map[int]bool, len(e.leaves))
+	link := func(i, j int) {
+		if neighbours[i] == nil {
+			neighbours[i] = map[int]bool{}
+		}
+		neighbours[i][j] = true
+	}
+	for key := range g.edges {
+		link(key[0], key[1])
+		link(key[1], key[0])
+	}
+	queue := &byDegree{}
+	for i, around := range neighbours {
+		heap.Push(queue, [2]int{len(around), i})
+	}
+	for queue.Len() > 0 {
+		least := heap.Pop(queue).([2]int)
+		i := least[1]
+		if least[0] != len(neighbours[i]) {
+			continue
+		}
+		around := slices.Sorted(maps.Keys(neighbours[i]))
+		neighbours[i] = nil
+		for place, j := range around {
+			delete(neighbours[j], i)
+			for _, k := range around[:place] {
+				link(j, k)
+				link(k, j)
+				e.addTriangle(i, j, k)
+			}
+		}
+		for _, j := range around {
+			heap.Push(queue, [2]int{len(neighbours[j]), j})
+		}
+	}
+	g.settled = len(g.edges)
+}
+
+func (e *Encoder) addTriangle(i, j, k int) {
+	key := [3]int32{int32(i), int32(j), int32(k)}
+	if slices.Sort(key[:]); e.graph.triangles[key] {
+		return
+	}
+	e.graph.triangles[key] = true
+	a, b, c := e.edge(i, j), e.edge(j, k), e.edge(i, k)
+	e.clauses.Require(a.Not(), b.Not(), c)
+	e.clauses.Require(a.Not(), b, c.Not())
+	e.clauses.Require(a, b.Not(), c.Not())
+}
+
+// byDegree is a heap of (degree, vertex).
+type byDegree [][2]int
+
+func (h *byDegree) Len() int           { return len(*h) }
+func (h *byDegree) Less(i, j int) bool { return slices.Compare((*h)[i][:], (*h)[j][:]) < 0 }
+func (h *byDegree) Swap(i, j int)      { (*h)[i], (*h)[j] = (*h)[j], (*h)[i] }
+func (h *byDegree) Push(item any)      { *h = append(*h, item.([2]int)) }
+
+func (h *byDegree) Pop() any {
+	last := (*h)[len(*h)-1]
+	*h = (*h)[:len(*h)-1]
+	return last
+}

@@ -1,0 +1,141 @@
+package eager
+
+import (
+	"errors"
+	"slices"
+
+	"assay/engines/logic"
+	"assay/engines/solver"
+	"assay/engines/solver/eager/circuit"
+	"assay/engines/solver/eager/effort"
+	"assay/engines/solver/eager/encode"
+	"assay/engines/solver/eager/expand"
+	"assay/engines/solver/eager/sat"
+)
+
+// A problem is formulas on their way through the stages. It grows with each check.
+type problem struct {
+	store    *logic.Store
+	meter    effort.Meter
+	expander *expand.Expander
+	taken    int          // assertions
+	checked  []logic.Term // those assertions, less the definitions
+	required []logic.Term // the same expanded, and the lemmas
+
+	options   encode.Options
+	conflicts map[encode.Conflict]int
+	encoded   int // of required
+	circuit   *circuit.Circuit
+	clauses   *circuit.Clauses
+	encoder   *encode.Encoder
+	search    *sat.Solver
+	export    func([]circuit.Literal) // if set, takes the clauses in place of search
+}
+
+func newProblem(store *logic.Store) *problem {
+	p := &problem{store: store, conflicts: map[encode.Conflict]int{}}
+	p.expander = expand.New(store, &p.meter)
+	p.options.General = p.expander.General
+	return p
+}
+
+// mostlyStale reports whether earlier assumptions have left so much behind
+// that starting again is cheaper.
+func (p *problem) mostlyStale(asserted, assumed []logic.Term) bool {
+	return p.expander.Inputs() > 500 && p.expander.Inputs() > 3*p.store.Size(slices.Concat(asserted, assumed)...)
+}
+
+// expand passes the new assertions through the first stage, and returns the
+// assumptions as it leaves them.
+func (p *problem) expand(asserted, assumed []logic.Term) []logic.Term {
+	for _, formula := range p.expander.Define(asserted[p.taken:]) {
+		p.checked, p.required = append(p.checked, formula), append(p.required, p.expander.Formula(formula))
+	}
+	p.taken = len(asserted)
+	expanded := make([]logic.Term, len(assumed))
+	for i, formula := range assumed {
+		expanded[i] = p.expander.Formula(formula)
+	}
+	p.required = append(p.required, p.expander.Lemmas()...)
+	return expanded
+}
+
+// extend adds the clauses for a check, and returns a literal for each assumption.
+func (p *problem) extend(asserted, assumed []logic.Term) []circuit.Literal {
+	return p.encode(p.expand(asserted, assumed))
+}
+
+func (p *problem) encode(assumed []logic.Term) (literals []circuit.Literal) {
+	if p.encoder == nil {
+		p.restartEncoding()
+	}
+	for {
+		conflict := p.encoder.Admit(slices.Concat(p.required[p.encoded:], assumed)...)
+		if conflict == encode.NoConflict {
+			break
+		}
+		p.relax(conflict)
+		p.restartEncoding()
+	}
+	bits := p.encoder.Encode(slices.Concat(p.required[p.encoded:], assumed)...)
+	fresh := len(p.required) - p.encoded
+	p.encoded = len(p.required)
+	for _, bit := range bits[:fresh] {
+		p.clauses.Require(bit)
+	}
+	for _, bit := range bits[fresh:] {
+		literals = append(literals, p.clauses.Literal(bit))
+	}
+	return literals
+}
+
+// relax gives up a choice that keeps proving wrong, so that a long series of
+// checks is encoded only a few times.
+func (p *problem) relax(conflict encode.Conflict) {
+	const patience = 3
+	switch p.conflicts[conflict]++; {
+	case conflict == encode.NowTooNarrow:
+		p.options.SpareBits = 2
+	case p.conflicts[conflict] < patience:
+	case conflict == encode.NowGeneral:
+		p.options.General = func(logic.Term) bool { return true }
+	default:
+		p.options.AllCounters = true
+	}
+}
+
+func (p *problem) restartEncoding() {
+	write := p.export
+	if write == nil {
+		p.search = sat.New()
+		write = p.search.Add
+	}
+	p.circuit, p.encoded = circuit.New(&p.meter), 0
+	p.clauses = circuit.NewClauses(p.circuit, write)
+	p.encoder = encode.New(p.store, &p.meter, p.circuit, p.clauses, p.options)
+}
+
+// satisfied reads the model of a successful search, and checks it.
+func (p *problem) satisfied(assumed []logic.Term, query solver.Query) (solver.Result, error) {
+	assignment := p.circuit.Simulate(func(input circuit.Bit) bool {
+		literal := p.clauses.Known(input)
+		return literal != 0 && p.search.Holds(literal)
+	})
+	model := p.expander.Model(p.encoder.Decode(assignment))
+	evaluator := p.store.NewEvaluator(model)
+	for _, formula := range slices.Concat(p.checked, assumed) {
+		v, err := evaluator.Eval(formula)
+		switch {
+		case v.Bool():
+		case err != nil || p.expander.ComparesLambdas():
+			return solver.Result{}, &effort.OutsideError{What: "an equality of lambdas, or a quantifier, in " + p.store.Brief(formula)}
+		default:
+			return solver.Result{}, errors.New("the embedded solver found a model that fails its check, which is a fault in Assay; use Z3")
+		}
+	}
+	result := solver.Satisfied(p.store, model, query)
+	if result.Status != solver.Sat {
+		return result, errors.New(result.Reason)
+	}
+	return result, nil
+}
