@@ -7,10 +7,13 @@ package canvas
 
 import (
 	"bytes"
+	"encoding/binary"
 	"fmt"
+	"hash/crc32"
 	"image/png"
 	"io"
 	"math"
+	"slices"
 	"sync"
 	"time"
 
@@ -90,8 +93,19 @@ func (d Drawing) PNG(dpi int) ([]byte, error) {
 	surface := vgimg.NewWith(vgimg.UseWH(width, height), vgimg.UseDPI(dpi))
 	d.paint(surface, true)
 	var out bytes.Buffer
-	err = png.Encode(&out, surface.Image())
-	return out.Bytes(), err
+	if err := png.Encode(&out, surface.Image()); err != nil {
+		return nil, err
+	}
+	return withResolution(out.Bytes(), dpi), nil
+}
+
+// withResolution adds the pHYs chunk, which image/png cannot write, so that documents place the picture at its true size.
+func withResolution(file []byte, dpi int) []byte {
+	const headerEnd, inMetres = 33, 1 // the signature and IHDR come first
+	perMetre := binary.BigEndian.AppendUint32(nil, uint32(math.Round(float64(dpi)/0.0254)))
+	chunk := slices.Concat([]byte("pHYs"), perMetre, perMetre, []byte{inMetres})
+	length := binary.BigEndian.AppendUint32(nil, uint32(len(chunk)-len("pHYs")))
+	return slices.Concat(file[:headerEnd], length, binary.BigEndian.AppendUint32(chunk, crc32.ChecksumIEEE(chunk)), file[headerEnd:])
 }
 
 // fixPDFDefaults removes the clock and map order from PDF files. vgpdf keeps

@@ -122,6 +122,9 @@ var loadTypefaces = sync.OnceValue(func() typefaces {
 	}
 })
 
+// buffers are pooled because they are large, and a layout measures text very many times.
+var buffers = sync.Pool{New: func() any { return new(sfnt.Buffer) }}
+
 // A run is a stretch of text in one face, raised by rise.
 type run struct {
 	face font.Face
@@ -138,18 +141,19 @@ func runsOf(line string, description font.Font) []run {
 	} else if description.Weight == xfont.WeightBold {
 		main = faces.bold
 	}
-	const level = "0123456789−"
+	raised, level := []rune("⁰¹²³⁴⁵⁶⁷⁸⁹⁻"), []rune("0123456789−")
 	var runs []run
-	var buffer sfnt.Buffer
+	buffer := buffers.Get().(*sfnt.Buffer)
+	defer buffers.Put(buffer)
 	for _, r := range line {
 		next, size := run{face: main}, description.Size
-		if index := slices.Index([]rune("⁰¹²³⁴⁵⁶⁷⁸⁹⁻"), r); index >= 0 {
-			r, next.rise, size = []rune(level)[index], 0.38*size, 0.72*size
+		if index := slices.Index(raised, r); index >= 0 {
+			r, next.rise, size = level[index], 0.38*size, 0.72*size
 		} else if r >= '₀' && r <= '₉' {
 			r, next.rise, size = r-'₀'+'0', -0.18*size, 0.72*size
 		} else if !unicode.IsGraphic(r) {
 			r = ' ' // XML cannot hold control characters
-		} else if glyph, _ := main.Face.GlyphIndex(&buffer, r); glyph == 0 {
+		} else if glyph, _ := main.Face.GlyphIndex(buffer, r); glyph == 0 {
 			next.face = faces.symbols
 		}
 		next.face.Font.Size = size
@@ -163,13 +167,14 @@ func runsOf(line string, description font.Font) []run {
 
 // glyphs calls visit with each glyph and its offset, and returns the run's width.
 func (r run) glyphs(visit func(glyph sfnt.GlyphIndex, offset vg.Length)) vg.Length {
-	var buffer sfnt.Buffer
+	buffer := buffers.Get().(*sfnt.Buffer)
+	defer buffers.Put(buffer)
 	em := fixed.Int26_6(r.face.Face.UnitsPerEm())
 	var offset vg.Length
 	for _, letter := range r.text {
 		// A failed lookup gives glyph 0, the font's sign for a missing letter.
-		glyph, _ := r.face.Face.GlyphIndex(&buffer, letter)
-		advance, _ := r.face.Face.GlyphAdvance(&buffer, glyph, em, xfont.HintingNone)
+		glyph, _ := r.face.Face.GlyphIndex(buffer, letter)
+		advance, _ := r.face.Face.GlyphAdvance(buffer, glyph, em, xfont.HintingNone)
 		visit(glyph, offset)
 		offset += vg.Length(advance) / vg.Length(em) * r.face.Font.Size
 	}

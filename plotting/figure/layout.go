@@ -97,6 +97,7 @@ func (f Figure) prepare() ([]*panel, error) {
 		if f.ShareX && i > 0 {
 			p.x = panels[0].x
 		}
+		p.EqualAspect = p.EqualAspect && p.x.Log == p.y.Log // a decade and a unit have no common length
 		p.bareX = f.ShareX && i+max(1, f.Columns) < len(described)
 		p.includeData()
 		panels = append(panels, p)

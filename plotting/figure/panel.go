@@ -148,7 +148,7 @@ const axisLabelRoom = 16
 func (p *panel) leftMargin() float64 {
 	margin := widestLabel(p.yTicks) + tickLength + 4
 	if p.Y.Label != "" {
-		margin += axisLabelRoom
+		margin += axisLabelRoom + 2
 	}
 	return max(margin, p.overhang(0))
 }
@@ -236,7 +236,7 @@ func (p *panel) paintAxes(c *canvas.Canvas) {
 	dress(&axes.X, p.X.Label, p.area.Width()+30, p.xTicks)
 	dress(&axes.Y, p.Y.Label, p.area.Height()+30, p.yTicks)
 	axes.X.Tick.Label.XAlign, axes.X.Tick.Label.YAlign = text.XCenter, text.YTop-0.12
-	axes.Y.Tick.Label.XAlign = text.XRight
+	axes.Y.Tick.Label.XAlign, axes.Y.Label.Padding = text.XRight, 6
 	if p.bareX {
 		axes.X.Label.Text, axes.X.Tick.Marker = "", plot.ConstantTicks(nil)
 	}
@@ -244,7 +244,11 @@ func (p *panel) paintAxes(c *canvas.Canvas) {
 	outer := inner
 	for range 12 {
 		got := axes.DataCanvas(outer)
-		outer.Min, outer.Max = outer.Min.Add(inner.Min.Sub(got.Min)), outer.Max.Add(inner.Max.Sub(got.Max))
+		low, high := inner.Min.Sub(got.Min), inner.Max.Sub(got.Max)
+		if low.Dot(low)+high.Dot(high) < 1e-5 {
+			break
+		}
+		outer.Min, outer.Max = outer.Min.Add(low), outer.Max.Add(high)
 	}
 	axes.Draw(outer)
 }
