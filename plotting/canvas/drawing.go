@@ -33,7 +33,7 @@ const (
 
 const (
 	maxSide   = 14400 // in points; the largest page that PDF allows
-	maxPixels = 16e6
+	sharpArea = 1e6   // in square points; a larger drawing gets no more pixels than one of this area
 )
 
 // A Drawing is a picture whose size is settled. Paint runs once for each format.
@@ -83,13 +83,13 @@ func (d Drawing) SVG() ([]byte, error) {
 	return svg[max(0, bytes.Index(svg, []byte("<svg"))):], err
 }
 
-// PNG returns the drawing at a resolution, or at a lower one if it would exceed 16 megapixels.
+// PNG returns the drawing at a resolution, or at a lower one if it is larger than about two pages.
 func (d Drawing) PNG(dpi int) ([]byte, error) {
 	width, height, err := d.size()
 	if err != nil {
 		return nil, err
 	}
-	dpi = min(dpi, int(72*math.Sqrt(maxPixels/(d.Width*d.Height))))
+	dpi = min(dpi, int(float64(dpi)*math.Sqrt(sharpArea/(d.Width*d.Height))))
 	surface := vgimg.NewWith(vgimg.UseWH(width, height), vgimg.UseDPI(dpi))
 	d.paint(surface, true)
 	var out bytes.Buffer

@@ -47,6 +47,13 @@ func TestTicksAreRound(t *testing.T) {
 	}
 }
 
+func TestSmallHeatMapsHaveTicksOnlyAtTheirCells(t *testing.T) {
+	p := laidOut(t, Panel{Heat: &HeatMap{Values: [][]float64{{1, 2, 3}}, X: []float64{8, 12, 32}}})
+	if ticks := p.x.ticks(400, true); len(ticks) != 3 || ticks[0].Label != "8" || ticks[2].Label != "32" {
+		t.Errorf("got %v", ticks)
+	}
+}
+
 // laidOut returns a panel that fills a fixed area.
 func laidOut(t *testing.T, description Panel) *panel {
 	t.Helper()

@@ -80,7 +80,12 @@ func (p *panel) includeHeat() {
 		s.include(edges...)
 		s.includeTightly(edges[0], edges[count])
 		s.Integer = s.Integer || !slices.ContainsFunc(centres, func(v float64) bool { return v != math.Trunc(v) })
-		s.cells = s.Integer && len(p.Heat.Categories) > 0
+		if count <= 8 || count <= 24 && s.Integer {
+			s.centres = make([]float64, count)
+			for i := range s.centres {
+				s.centres[i] = Series{X: centres}.x(i)
+			}
+		}
 	}
 	include(p.x, p.Heat.X, p.Heat.columns())
 	include(p.y, p.Heat.Y, len(p.Heat.Values))

@@ -163,6 +163,7 @@ func arrange(rows [][]*panel, top, cellWidth, areaHeight float64) float64 {
 	for _, row := range rows {
 		above, below := 0.0, 0.0
 		for column, p := range row {
+			p.labelShift = left[column] - p.leftMargin()
 			p.slot.Left = float64(column)*cellWidth + border + left[column]
 			p.slot.Right = max(p.slot.Left+1, float64(column+1)*cellWidth-border-right[column])
 			p.fitAspect()

@@ -7,6 +7,7 @@ import (
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/text"
+	"gonum.org/v1/plot/vg"
 
 	"assay/plotting/canvas"
 )
@@ -17,6 +18,7 @@ type panel struct {
 	x, y           *scale
 	bareX          bool // a panel below carries the x labels
 	xTicks, yTicks []plot.Tick
+	labelShift     float64    // moves the y label out, in line with those above and below
 	colors         *scale     // of a continuous heat map
 	slot           canvas.Box // the room for the data
 	area           canvas.Box // the part of slot that the aspect allows
@@ -52,7 +54,7 @@ func newPanel(description Panel) *panel {
 	p.Regions = slices.Clone(p.Regions)
 	for i := range p.Regions {
 		if p.Regions[i].Color == canvas.None {
-			p.Regions[i].Color = colorAt(i)
+			p.Regions[i].Color = colorAt(len(p.Series) + i)
 		}
 	}
 	p.XSpans, p.YSpans = slices.Clone(p.XSpans), slices.Clone(p.YSpans)
@@ -236,7 +238,7 @@ func (p *panel) paintAxes(c *canvas.Canvas) {
 	dress(&axes.X, p.X.Label, p.area.Width()+30, p.xTicks)
 	dress(&axes.Y, p.Y.Label, p.area.Height()+30, p.yTicks)
 	axes.X.Tick.Label.XAlign, axes.X.Tick.Label.YAlign = text.XCenter, text.YTop-0.12
-	axes.Y.Tick.Label.XAlign, axes.Y.Label.Padding = text.XRight, 6
+	axes.Y.Tick.Label.XAlign, axes.Y.Label.Padding = text.XRight, vg.Length(6+p.labelShift)
 	if p.bareX {
 		axes.X.Label.Text, axes.X.Tick.Marker = "", plot.ConstantTicks(nil)
 	}

@@ -20,7 +20,8 @@ type scale struct {
 	low, high float64
 	// Whether an end needs no margin, as at the edge of a heat map.
 	tightLow, tightHigh bool
-	cells               bool // every whole number stands for a cell of a map, and gets a tick if there is room
+	// centres are those of a small heat map's cells. Ticks between them would suggest values that were never tried.
+	centres []float64
 }
 
 func newScale(axis Axis) *scale { return &scale{Axis: axis, low: math.Inf(1), high: math.Inf(-1)} }

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"gonum.org/v1/plot"
+
+	"assay/plotting"
 )
 
 const longestName = 110 // of a named tick, in points
@@ -18,14 +20,20 @@ func (s *scale) ticks(length float64, horizontal bool) []plot.Tick {
 		spacing = 42
 	}
 	most := max(3, min(10, length/spacing))
-	if len(s.Names) > 0 || s.cells {
+	if len(s.Names) > 0 || s.centres != nil {
 		most = length / 8
 	}
 	for ; ; most *= 0.8 {
 		var ticks []plot.Tick
 		switch {
 		case len(s.Names) > 0:
-			ticks = s.namedTicks(most)
+			ticks = s.listedTicks(len(s.Names), most, func(i int) (float64, string) {
+				return float64(i), tickStyle.Fit(s.Names[i], longestName)
+			})
+		case s.centres != nil:
+			ticks = s.listedTicks(len(s.centres), most, func(i int) (float64, string) {
+				return s.centres[i], strings.ReplaceAll(plotting.FormatNumber(s.centres[i]), "-", "−")
+			})
 		case s.Log:
 			ticks = s.logTicks(most)
 		default:
@@ -63,10 +71,12 @@ func (s *scale) appendTick(ticks []plot.Tick, v float64, label string) []plot.Ti
 	return ticks
 }
 
-func (s *scale) namedTicks(most float64) []plot.Tick {
+// listedTicks returns evenly chosen ticks out of count given ones.
+func (s *scale) listedTicks(count int, most float64, tick func(i int) (value float64, label string)) []plot.Tick {
 	var ticks []plot.Tick
-	for i := 0; i < len(s.Names); i += int(math.Ceil(float64(len(s.Names)) / max(1, most))) {
-		ticks = s.appendTick(ticks, float64(i), tickStyle.Fit(s.Names[i], longestName))
+	for i := 0; i < count; i += int(math.Ceil(float64(count) / max(1, most))) {
+		value, label := tick(i)
+		ticks = s.appendTick(ticks, value, label)
 	}
 	return ticks
 }

@@ -136,22 +136,21 @@ func (d *diagram) point(along, across float64) canvas.Point {
 func (d *diagram) centre(v *vertex) canvas.Point { return d.point(d.middles[v.layer], v.position) }
 
 // port returns the offset across the flow at which the arc from a bend meets a node.
-// Arcs keep their order, and one that is level with the node stays straight if the others have room.
+// Arcs keep their order and their distance, and otherwise come in as straight as they can.
 func (d *diagram) port(v, bend *vertex, side []*vertex) float64 {
 	g := d.glyphs[v.node]
-	if len(side) == 1 || !g.spreadsPorts() {
+	_, across := g.extent(d.TopDown)
+	half := across * 0.33
+	if !g.spreadsPorts() || len(side) == 1 && math.Abs(bend.position-v.position) > half {
 		return 0
 	}
 	side = slices.SortedFunc(slices.Values(side), func(a, b *vertex) int { return cmp.Compare(a.order, b.order) })
-	_, across := g.extent(d.TopDown)
-	last, half := float64(len(side)-1), across/2-2
-	spacing, middle := min(portSpacing+1, 2*(half-1)/last), last/2
-	if level := slices.IndexFunc(side, func(b *vertex) bool { return math.Abs(b.position-v.position) < 0.01 }); level >= 0 {
-		if tight := min(spacing, half/max(float64(level), last-float64(level))); tight >= portSpacing-1.5 {
-			spacing, middle = tight, float64(level)
-		}
+	spacing := min(portSpacing, 2*half/float64(len(side)-1))
+	offset := math.Inf(-1)
+	for i, other := range side[:slices.Index(side, bend)+1] {
+		offset = min(max(other.position-v.position, -half, offset+spacing), half-spacing*float64(len(side)-1-i))
 	}
-	return (float64(slices.Index(side, bend)) - middle) * spacing
+	return offset
 }
 
 // route returns the line of a chain: straight through each layer, and an S-curve from one to the next.

@@ -103,6 +103,19 @@ func TestFeedbackRunsBackBesideTheForwardPath(t *testing.T) {
 	}
 }
 
+func TestTransposedFormKeepsItsChainOfDelaysForward(t *testing.T) {
+	const input, last, delay, first, output = 0, 1, 2, 3, 4
+	g := Graph{Nodes: make([]Node, 5), Edges: []Edge{
+		{From: first, To: last}, {From: input, To: first}, {From: input, To: last},
+		{From: last, To: delay}, {From: delay, To: first}, {From: first, To: output},
+	}}
+	for _, a := range g.orient() {
+		if a.turned != (a.edge == 0) {
+			t.Errorf("edge %d: turned is %v", a.edge, a.turned)
+		}
+	}
+}
+
 func TestDrawingIsDeterministic(t *testing.T) {
 	g := randomGraph(rand.New(rand.NewPCG(3, 3)), 12, 30)
 	first, err := g.Bundle()

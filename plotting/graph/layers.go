@@ -13,11 +13,35 @@ type arc struct {
 }
 
 // orient returns every edge but the self-loops, some turned, so that no cycle is left.
+// It looks for feedback from the sources and from the sinks, and takes the way that
+// turns fewer edges: a transposed filter is as plain from its output as a direct one from its input.
+func (g Graph) orient() []arc {
+	transposed := Graph{Nodes: g.Nodes}
+	for _, edge := range g.Edges {
+		transposed.Connect(edge.To, edge.From)
+	}
+	fromSources, fromSinks := g.turnFeedback(), transposed.turnFeedback()
+	excess := 0
+	for i, a := range fromSinks {
+		fromSinks[i].tail, fromSinks[i].head = a.head, a.tail
+		if a.turned && !fromSources[i].turned {
+			excess++
+		} else if !a.turned && fromSources[i].turned {
+			excess--
+		}
+	}
+	if excess < 0 {
+		return fromSinks
+	}
+	return fromSources
+}
+
+// turnFeedback orients the edges as seen from the sources.
 //
 // Turning only the edge that closes a cycle would lay a feedback path out
 // forwards and return by one long line. So every edge into a node that leads
 // only backwards is turned too, and the path runs back beside the forward one.
-func (g Graph) orient() []arc {
+func (g Graph) turnFeedback() []arc {
 	closing, feedback := g.findFeedback()
 	successors := make([][]int, len(g.Nodes))
 	var arcs []arc

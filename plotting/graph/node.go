@@ -52,7 +52,7 @@ func newGlyph(node Node, ports int, topDown bool) glyph {
 	case Terminal:
 		g.width, g.height = g.textWidth+7, textHeight+3
 	case Adder:
-		g.width, g.height = max(16, side+3), max(16, side+3)
+		g.width, g.height = max(17, side+3), max(17, side+3)
 	case Gain:
 		g.width, g.height = 17, 17
 	case Junction:

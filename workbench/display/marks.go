@@ -15,9 +15,12 @@ import (
 // maxMarkValues is how many items one argument of marks, or one item, may list.
 const maxMarkValues = 100_000
 
-// readMarks returns a panel that holds only the lines, spans, points and regions of a call.
+// readMarks returns a panel that holds only the lines, spans, points, regions and circle of a call.
 func readMarks(call *cell.Call) (figure.Panel, error) {
 	var marks figure.Panel
+	if call.Given("circle") {
+		marks.Circles = []figure.Circle{{Radius: call.Float("circle")}}
+	}
 	rules := func(into *[]figure.Rule) func(string, starlark.Value) bool {
 		return func(label string, item starlark.Value) bool {
 			if _, single := starlark.AsFloat(item); single {

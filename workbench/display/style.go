@@ -26,6 +26,7 @@ func styleParameters() []cell.Parameter {
 		{Name: "spans", Doc: "shaded ranges of x: a list of pairs `(from, to)`, or a dict of them by label"},
 		{Name: "points", Doc: "ringed points: a list of pairs `(x, y)`, or a dict of them by label"},
 		{Name: "regions", Doc: "shaded polygons, each a list of corners `(x, y)`: a list of them, or a dict by label"},
+		{Name: "circle", Doc: "the radius of a reference circle around the origin: 1 for poles and zeros"},
 		{Name: "size", Doc: "`(width, height)` in inches; by default 6.5 wide, with 9 and 10 point text at any size"},
 	}
 	for i := range parameters {
