@@ -27,6 +27,7 @@ func subjects() []subject {
 	return []subject{
 		{"kernel", benchKernel},
 		{"validate", benchValidate},
+		{"uclid", benchUCLID},
 	}
 }
 

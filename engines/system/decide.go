@@ -20,7 +20,15 @@ const (
 	// depend on the cores, so that each solver sees the same queries on any machine.
 	maxLanes = 4
 	laneSize = 1000 // terms, times steps
+	// maxKeptValues bounds a lane's traces, beyond the first of each subject. A
+	// property that fails at every step would otherwise take quadratic memory.
+	maxKeptValues = 1 << 19
 )
+
+type traceKind struct {
+	subject int
+	verdict verdict.Verdict
+}
 
 // A lane decides some of a plan's subjects, in order, with one incremental solver.
 type lane struct {
@@ -33,7 +41,9 @@ type lane struct {
 	assumedSoFar int          // hypotheses that the prover has
 	satisfiable  int          // hypotheses that are known to be consistent
 	reached      map[int]bool // subjects with an instance that can be reached
-	stopped      error        // why steps were left out
+	traced       map[traceKind]bool
+	kept         int   // values in traces
+	stopped      error // why steps were left out
 }
 
 // decide runs the plans, and returns their checks in order.
@@ -81,7 +91,7 @@ func lanesOf(ctx context.Context, options Options, plans []*plan) [][]*lane {
 			count = 1
 		}
 		for number := range count {
-			lanes[index] = append(lanes[index], &lane{plan: p, options: options, number: number, lanes: count, reached: map[int]bool{}, progress: func() {
+			lanes[index] = append(lanes[index], &lane{plan: p, options: options, number: number, lanes: count, reached: map[int]bool{}, traced: map[traceKind]bool{}, progress: func() {
 				verdict.Report(ctx, verdict.Progress{Task: "checking " + p.system.Name, Done: done.Add(1), Total: total})
 			}})
 		}
@@ -173,7 +183,14 @@ func (l *lane) decide(ctx context.Context, t *task) error {
 		t.Verdict, l.satisfiable, l.reached[t.subject] = fails, len(t.hypotheses), true
 	case answer.Model != nil:
 		t.Trace = l.candidate(t, answer.Model)
+	default:
+		return nil
 	}
+	kind := traceKind{t.subject, t.Verdict}
+	if l.kept += (t.Step + 1) * len(l.system.State); l.kept > maxKeptValues && l.traced[kind] {
+		t.Trace = nil
+	}
+	l.traced[kind] = true
 	return nil
 }
 

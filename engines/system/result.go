@@ -33,7 +33,8 @@ type Check struct {
 	Method   string // what decided it
 	Reason   string // why it is unknown or vacuous
 	// Trace is the replayed counterexample of a check that fails. An unknown
-	// check may have one too, which is only a candidate.
+	// check may have one too, which is only a candidate. In a very long result,
+	// the later failures of a property are replayed but not kept.
 	Trace *trace.Trace
 
 	hypotheses  []logic.Term
@@ -124,7 +125,9 @@ func (r *Result) conclude(passing verdict.Verdict, summary string, assumed []Pro
 	}
 	verdicts := make([]verdict.Verdict, len(r.Properties))
 	for index := range r.Properties {
-		if outcome := &r.Properties[index]; outcome.Verdict.Holds() && len(broken) > 0 {
+		// A violation that simplifies to false needs no hypothesis.
+		leans := slices.ContainsFunc(groups[order[index]], func(c *Check) bool { return c.violation != logic.False })
+		if outcome := &r.Properties[index]; outcome.Verdict.Holds() && leans && len(broken) > 0 {
 			outcome.Verdict, outcome.Summary = verdict.Unknown, "its own checks pass, but they assume "+listed(broken)
 		}
 		verdicts[index] = r.Properties[index].Verdict

@@ -42,6 +42,8 @@ type Model struct {
 type Options struct {
 	Main  string       // the main module; "" means the one called main
 	Store *logic.Store // nil means a new one that simplifies
+	// InferModifies lets procedures write what their modifies clauses leave out.
+	InferModifies bool
 }
 
 // ReadFiles is Load for files on disk.
@@ -73,7 +75,7 @@ func Load(ctx context.Context, options Options, files ...source.File) (*Model, e
 		}
 		parsed, m.Warnings = append(parsed, modules...), append(m.Warnings, warnings...)
 	}
-	modules, err := check.Modules(parsed)
+	modules, err := check.Modules(parsed, options.InferModifies)
 	if err != nil {
 		return nil, err
 	}

@@ -25,6 +25,8 @@ type checkCommand struct {
 	Main   string   `short:"m" default:"main" help:"The main module."`
 	Solver string   `default:"auto" help:"auto, embedded, z3 or cvc5."`
 
+	InferModifies bool `short:"M" help:"Let procedures write what their modifies clauses leave out."`
+
 	BMC        *int     `name:"bmc" placeholder:"STEPS" help:"In place of the control block, check this many steps."`
 	Induction  *int     `placeholder:"K" help:"In place of the control block, prove by k-induction."`
 	Verify     []string `placeholder:"PROCEDURE" help:"In place of the control block, verify these procedures."`
@@ -41,7 +43,7 @@ func (c *checkCommand) Run(run *invocation) error {
 	if err != nil {
 		return err
 	}
-	model, err := uclid.ReadFiles(run.context, uclid.Options{Main: c.Main}, c.Files...)
+	model, err := uclid.ReadFiles(run.context, uclid.Options{Main: c.Main, InferModifies: c.InferModifies}, c.Files...)
 	if err != nil {
 		return err
 	}

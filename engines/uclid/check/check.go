@@ -19,6 +19,7 @@ type checker struct {
 	vectors                map[int]*Type
 	boolean, integer, real *Type
 	depth                  int
+	inferModifies          bool
 }
 
 func newChecker() *checker {
@@ -39,10 +40,12 @@ func (c *checker) nest(at syntax.Node) func() {
 }
 
 // Modules checks parsed modules, given in the order in which they were read.
-// Those with one name are merged at the place of the first.
-func Modules(parsed []*syntax.Module) (modules []*Module, err error) {
+// Those with one name are merged at the place of the first. With inferModifies,
+// a procedure modifies whatever it writes, whether it says so or not.
+func Modules(parsed []*syntax.Module, inferModifies bool) (modules []*Module, err error) {
 	defer syntax.Recover(&err)
 	c := newChecker()
+	c.inferModifies = inferModifies
 	var names []string
 	sources := map[string][]*syntax.Module{}
 	for _, module := range parsed {

@@ -88,14 +88,20 @@ func (s *scope) target(written syntax.Expression) *Expression {
 
 func (s *scope) write(at syntax.Node, variable *Variable) {
 	if s.procedure != nil && variable.Role.IsState() && !slices.Contains(s.procedure.Modifies, variable) {
-		syntax.Fail(at, "procedure %s writes %s here; add: modifies %[2]s;", s.procedure.Name, variable.Name)
+		if !s.inferModifies {
+			syntax.Fail(at, "procedure %s writes %s here; add: modifies %[2]s;", s.procedure.Name, variable.Name)
+		}
+		s.procedure.Modifies = append(s.procedure.Modifies, variable)
 	}
 	s.uses.writes = append(s.uses.writes, access{variable, at})
 }
 
 func (s *scope) changeInstance(at syntax.Node, instance *Instance) {
 	if s.procedure != nil && !slices.Contains(s.procedure.ModifiesInstances, instance) {
-		syntax.Fail(at, "procedure %s changes instance %s here; add: modifies %[2]s;", s.procedure.Name, instance.Name)
+		if !s.inferModifies {
+			syntax.Fail(at, "procedure %s changes instance %s here; add: modifies %[2]s;", s.procedure.Name, instance.Name)
+		}
+		s.procedure.ModifiesInstances = append(s.procedure.ModifiesInstances, instance)
 	}
 	s.uses.instances = append(s.uses.instances, instance)
 }
@@ -218,7 +224,8 @@ func (s *scope) macroUse(w *syntax.MacroUse) Statement {
 		syntax.Fail(w, "%s is not a macro", w.Name.Text)
 	}
 	s.useMacro(w, macro)
-	macro.users = append(macro.users, &scope{procedure: s.procedure, inNext: s.inNext, uses: &effects{}})
+	// Its callers have been checked by the time that a macro is assigned, so nothing is inferred then.
+	macro.users = append(macro.users, &scope{checker: &checker{}, procedure: s.procedure, inNext: s.inNext, uses: &effects{}})
 	return &MacroUse{w.Span, macro}
 }
 

@@ -118,7 +118,7 @@ func number(t token) *Number {
 	if len(t.text) > maxDigits {
 		Fail(t, "the number has more than %d digits", maxDigits)
 	}
-	for _, suffix := range [...]string{"half", "single", "double", "fp"} {
+	for _, suffix := range [...]string{"half", "single", "double", "float", "fp"} {
 		if strings.Contains(t.text, suffix) {
 			Fail(t, "floating-point numbers are not supported; use real or a bit-vector")
 		}
