@@ -56,7 +56,8 @@ func (c Cell) Mark() Cell { c.Marked = true; return c }
 func (c Cell) Tint(tone Tone) Cell { c.Tone = tone; return c }
 
 // FormatNumber writes x to six significant digits, or in full up to the
-// decimal point where that takes no more than fifteen.
+// decimal point where that takes no more than fifteen. It adds digits, up to twelve,
+// where a fraction would look whole: a pole at 0.9999997 is not on the unit circle.
 func FormatNumber(x float64) string {
 	switch size := math.Abs(x); {
 	case x == 0:
@@ -66,7 +67,11 @@ func FormatNumber(x float64) string {
 	case size >= 1e5 && size < 1e15:
 		return strconv.FormatFloat(x, 'f', 0, 64)
 	}
-	return strconv.FormatFloat(x, 'g', 6, 64)
+	for digits := 6; ; digits++ {
+		if text := strconv.FormatFloat(x, 'g', digits, 64); digits == 12 || strings.ContainsAny(text, ".e") {
+			return text
+		}
+	}
 }
 
 // background returns the cell's CSS tint, or "".

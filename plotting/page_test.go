@@ -62,7 +62,7 @@ func TestUsersTextStaysText(t *testing.T) {
 	decoder := xml.NewDecoder(strings.NewReader(bundle.HTML))
 	decoder.Strict, decoder.AutoClose = false, xml.HTMLAutoClose
 	var shown strings.Builder
-	for token, err := decoder.Token(); err != io.EOF; token, err = decoder.Token() {
+	for token, err := decoder.Token(); !errors.Is(err, io.EOF); token, err = decoder.Token() {
 		switch token := token.(type) {
 		case nil:
 			t.Fatal(err)
