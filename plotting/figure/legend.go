@@ -85,14 +85,27 @@ func (p *panel) legendItems() []legendItem {
 	return items
 }
 
-// legendRows breaks the legend into rows as wide as the panel.
+// legendRows breaks the legend into as few rows as the panel's width allows, of about equal length.
 func (p *panel) legendRows() [][]legendItem {
+	items := p.legendItems()
+	for i, item := range items {
+		items[i].label = legendStyle.Fit(item.label, p.slot.Width()-item.sampleWidth-4)
+	}
+	rows := breakRows(items, p.slot.Width())
+	for tenths := 9.0; len(rows) > 1 && tenths >= 5; tenths-- {
+		if narrower := breakRows(items, p.slot.Width()*tenths/10); len(narrower) == len(rows) {
+			rows = narrower
+		}
+	}
+	return rows
+}
+
+func breakRows(items []legendItem, width float64) [][]legendItem {
 	var rows [][]legendItem
 	room := 0.0
-	for _, item := range p.legendItems() {
-		item.label = legendStyle.Fit(item.label, p.slot.Width()-item.sampleWidth-4)
+	for _, item := range items {
 		if item.width() > room {
-			rows, room = append(rows, nil), p.slot.Width()
+			rows, room = append(rows, nil), width
 		}
 		rows[len(rows)-1] = append(rows[len(rows)-1], item)
 		room -= item.width() + legendGap
