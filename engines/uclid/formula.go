@@ -2,6 +2,7 @@ package uclid
 
 import (
 	"context"
+	"strings"
 
 	"assay/engines/logic"
 	"assay/engines/source"
@@ -19,15 +20,43 @@ type Formula struct {
 	Axioms    []system.Assumption
 	Variables []logic.Term // as declared
 	Warnings  []syntax.Warning
+	// Implied holds the declarations that were inferred, for a text that has none.
+	Implied []string
+
+	module   *check.Module
+	lowering *lower.Lowering
+}
+
+// Expression reads another expression over the formula's declarations.
+func (f *Formula) Expression(ctx context.Context, text source.File) (logic.Term, error) {
+	parsed, _, err := syntax.ParseExpression(text)
+	if err != nil {
+		return logic.None, err
+	}
+	checked, err := f.module.Expression(parsed, nil)
+	if err != nil {
+		return logic.None, err
+	}
+	return f.lowering.Term(ctx, checked, nil)
 }
 
 // ParseFormula reads declarations as in a module (type, var, const, function,
-// define, axiom), and then one Boolean expression. With a store from
+// define, axiom), and then one Boolean expression. If there are none, each name
+// is a Boolean or an integer, as its place suggests. With a store from
 // logic.NewPlainStore, the term keeps the shape in which it was written.
 func ParseFormula(ctx context.Context, store *logic.Store, text source.File) (*Formula, error) {
 	parsed, warnings, err := syntax.ParseFormula(text)
 	if err != nil {
 		return nil, err
+	}
+	var implied []string
+	if len(parsed.Declarations) == 0 {
+		implied = impliedDeclarations(parsed.Expression)
+		declared, _, err := syntax.ParseFormula(source.File{Name: "inferred declarations", Text: strings.Join(implied, "\n") + "\ntrue"})
+		if err != nil {
+			return nil, err
+		}
+		parsed.Declarations = declared.Declarations
 	}
 	module, condition, err := check.Formula(parsed)
 	if err != nil {
@@ -37,7 +66,7 @@ func ParseFormula(ctx context.Context, store *logic.Store, text source.File) (*F
 	if err != nil {
 		return nil, err
 	}
-	formula := &Formula{Store: store, Warnings: warnings}
+	formula := &Formula{Store: store, Warnings: warnings, Implied: implied, module: module, lowering: lowering}
 	if formula.Term, err = lowering.Term(ctx, condition, nil); err != nil {
 		return nil, err
 	}

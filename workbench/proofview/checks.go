@@ -1,0 +1,125 @@
+package proofview
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strconv"
+
+	"assay/engines/source"
+	"assay/engines/system"
+	"assay/engines/verdict"
+	"assay/plotting"
+)
+
+// maxColumns is how many steps are shown one by one. Past it, neighbours share a column.
+const maxColumns = 14
+
+// A column holds the weakest verdict of each property over some steps of one case.
+type column struct {
+	kind     system.Case
+	from, to int
+	verdicts map[subject]verdict.Verdict
+}
+
+type subject struct {
+	name     string
+	position source.Position
+}
+
+func (c *column) add(key subject, found verdict.Verdict) {
+	if known, ok := c.verdicts[key]; !ok || found.WeakerThan(known) {
+		c.verdicts[key] = found
+	}
+}
+
+func (c *column) heading() string {
+	steps := strconv.Itoa(c.from)
+	if c.to > c.from {
+		steps += "–" + strconv.Itoa(c.to)
+	}
+	switch c.kind {
+	case system.BaseCase:
+		return "base " + steps
+	case system.StepCase:
+		return "step " + steps
+	case system.ProcedureCase:
+		return "check"
+	default:
+		return steps
+	}
+}
+
+// Checks returns a table with a row for each property and a column for each step.
+func Checks(caption string, result *system.Result) plotting.Table {
+	columns := condense(byStep(result.Checks))
+	table := plotting.Table{Caption: caption, Columns: []string{"property"}, MaxRows: -1}
+	for _, c := range columns {
+		table.Columns = append(table.Columns, c.heading())
+	}
+	table.Columns = append(table.Columns, "verdict", "", "where")
+	for _, outcome := range result.Properties {
+		row := []plotting.Cell{plotting.Code(outcome.Name)}
+		for _, c := range columns {
+			var entry plotting.Cell
+			if found, ok := c.verdicts[subject{outcome.Name, outcome.Position}]; ok {
+				entry = plotting.Text(sign(found)).Tint(plotting.ToneOf(found))
+			}
+			row = append(row, entry)
+		}
+		where := outcome.Position
+		where.Column = 0
+		table.Add(append(row, plotting.VerdictCell(outcome.Verdict), plotting.Text(outcome.Summary), plotting.Text(where.String()))...)
+	}
+	return table
+}
+
+func sign(v verdict.Verdict) string {
+	switch {
+	case v.Holds():
+		return "✓"
+	case v.Fails():
+		return "✗"
+	case v == verdict.Vacuous:
+		return "∅"
+	}
+	return "?"
+}
+
+func byStep(checks []*system.Check) []*column {
+	type place struct {
+		kind system.Case
+		step int
+	}
+	found := map[place]*column{}
+	for _, check := range checks {
+		at := place{check.Case, check.Step}
+		if found[at] == nil {
+			found[at] = &column{check.Case, check.Step, check.Step, map[subject]verdict.Verdict{}}
+		}
+		found[at].add(subject{check.Subject, check.Position}, check.Verdict)
+	}
+	return slices.SortedFunc(maps.Values(found), func(a, b *column) int {
+		return cmp.Or(cmp.Compare(a.kind, b.kind), cmp.Compare(a.from, b.from))
+	})
+}
+
+// condense joins neighbours that read the same and, if there are still too many, all the later ones.
+func condense(columns []*column) []*column {
+	if len(columns) <= maxColumns {
+		return columns
+	}
+	kept := []*column{columns[0]}
+	for _, next := range columns[1:] {
+		last := kept[len(kept)-1]
+		if last.kind != next.kind || len(kept) < maxColumns && !maps.Equal(last.verdicts, next.verdicts) {
+			kept = append(kept, next)
+			continue
+		}
+		last.to = next.to
+		for key, found := range next.verdicts {
+			last.add(key, found)
+		}
+	}
+	return kept
+}

@@ -1,0 +1,274 @@
+package uclid
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"go.starlark.net/starlark"
+
+	"assay/engines/source"
+	"assay/engines/system"
+	"assay/engines/uclid"
+	"assay/engines/uclid/check"
+	"assay/engines/uclid/syntax"
+	"assay/plotting"
+	"assay/workbench/cell"
+	"assay/workbench/proofview"
+)
+
+// A Model is a loaded model with the text that it came from.
+type Model struct {
+	*uclid.Model
+	files   []source.File
+	options uclid.Options
+}
+
+// ReadFiles loads a model from disk.
+func ReadFiles(ctx context.Context, options uclid.Options, paths ...string) (*Model, error) {
+	files, err := readAll(paths)
+	if err != nil {
+		return nil, err
+	}
+	return load(ctx, options, files)
+}
+
+func readAll(paths []string) ([]source.File, error) {
+	files := make([]source.File, len(paths))
+	for index, path := range paths {
+		var err error
+		if files[index], err = source.Read(path, uclid.MaxFileSize); err != nil {
+			return nil, err
+		}
+	}
+	return files, nil
+}
+
+// load takes the last module if none is chosen and none is called main, so that a cell can hold one part of a model.
+func load(ctx context.Context, options uclid.Options, files []source.File) (*Model, error) {
+	if options.Main == "" {
+		modules, err := modulesOf(files)
+		if err != nil {
+			return nil, err
+		}
+		for _, module := range modules {
+			if options.Main != "main" {
+				options.Main = module.Name.Text
+			}
+		}
+	}
+	loaded, err := uclid.Load(ctx, options, files...)
+	if err != nil {
+		return nil, err
+	}
+	return &Model{loaded, files, options}, nil
+}
+
+func modulesOf(files []source.File) ([]*syntax.Module, error) {
+	var all []*syntax.Module
+	for _, file := range files {
+		modules, _, err := syntax.Parse(file)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, modules...)
+	}
+	return all, nil
+}
+
+func loadParameters(first ...cell.Parameter) []cell.Parameter {
+	return append(slices.Clip(first),
+		cell.Parameter{Name: "main", Default: "None", Doc: "the main module; None takes the one called `main`, or else the last"},
+		cell.Parameter{Name: "uses", Default: "None", Doc: "a model or a file name, or a list of them, whose modules come first"},
+		cell.Parameter{Name: "infer_modifies", Default: "False", Doc: "let procedures write what their `modifies` clauses leave out"})
+}
+
+func loadFromCall(call *cell.Call, own ...source.File) (starlark.Value, error) {
+	options := uclid.Options{InferModifies: call.Bool("infer_modifies")}
+	if call.Given("main") {
+		options.Main = call.String("main")
+	}
+	files, err := usedFiles(call)
+	if err != nil {
+		return nil, err
+	}
+	loaded, err := load(call.Context, options, append(files, own...))
+	return wrapped(modelClass(), loaded, err)
+}
+
+// usedFiles returns the files of the argument uses, each once.
+func usedFiles(call *cell.Call) ([]source.File, error) {
+	if !call.Given("uses") {
+		return nil, nil
+	}
+	parts := []starlark.Value{call.Value("uses")}
+	if _, many := parts[0].(starlark.Iterable); many {
+		parts = call.Values("uses")
+	}
+	var files []source.File
+	for _, part := range parts {
+		var found []source.File
+		if used, ok := modelClass().From(part); ok {
+			found = used.files
+		} else if path, ok := starlark.AsString(part); ok {
+			var err error
+			if found, err = readAll([]string{cell.ExpandHome(path)}); err != nil {
+				return nil, err
+			}
+		} else {
+			call.Reject("uses", "a model or a file name, or a list of them")
+		}
+		for _, file := range found {
+			if !slices.Contains(files, file) {
+				files = append(files, file)
+			}
+		}
+	}
+	return files, nil
+}
+
+func modelMagic() cell.Function {
+	return cell.Function{
+		Name: "uclid", Summary: "Reads the cell as a UCLID5 model.",
+		Details:    "The model is type-checked and shown. Its control block runs when you call `.check()`.",
+		Parameters: loadParameters(), Returns: "a model",
+		Example: "%%uclid toggle\nmodule main {\n  var x, y : boolean;\n  init { x = true; y = false; }\n  next { x' = y; y' = x; }\n  invariant differ : x != y;\n}",
+		Run:     func(call *cell.Call) (starlark.Value, error) { return loadFromCall(call, call.Body) },
+	}
+}
+
+func loadFunctions() []cell.Function {
+	return []cell.Function{{
+		Name: "load", Summary: "Reads a UCLID5 model from files.",
+		Parameters: loadParameters(cell.Parameter{Name: "files", Doc: "a file name, or a list of them in order"}), Returns: "a model",
+		Example: `counter = uclid.load("models/counter.ucl")`,
+		Run: func(call *cell.Call) (starlark.Value, error) {
+			files, err := readAll(call.Paths("files"))
+			if err != nil {
+				return nil, err
+			}
+			return loadFromCall(call, files...)
+		},
+	}, {
+		Name: "parse", Summary: "Reads a UCLID5 model from a string, such as one that a loop has built.",
+		Parameters: loadParameters(cell.Parameter{Name: "text", Doc: "one module or more"}), Returns: "a model",
+		Example: `uclid.parse("module main { var x : bv%d; invariant same : x - x == 0bv%d; }" % (8, 8))`,
+		Run: func(call *cell.Call) (starlark.Value, error) {
+			return loadFromCall(call, source.File{Name: "text", Text: call.String("text")})
+		},
+	}}
+}
+
+// A variable is a row of the model's list of variables.
+type variable struct{ name, role, sort string }
+
+func (m *Model) variables() []variable {
+	var found []variable
+	for _, role := range []system.Role{system.Latch, system.Declared} {
+		for _, state := range m.System.State {
+			if state.Role == role {
+				word := map[system.Role]string{system.Latch: "input", system.Declared: "state"}[role]
+				found = append(found, variable{m.Store.Name(state.Symbol), word, m.Store.SortName(m.Store.Sort(state.Symbol))})
+			}
+		}
+	}
+	for _, constant := range m.System.Constants {
+		found = append(found, variable{m.Store.Name(constant), "constant", m.Store.SortName(m.Store.Sort(constant))})
+	}
+	return found
+}
+
+func (m *Model) procedureNames() []string {
+	var names []string
+	for _, procedure := range m.Main.Procedures {
+		names = append(names, procedure.Name)
+	}
+	return names
+}
+
+// proofCommands returns the commands of the control block that check something.
+func (m *Model) proofCommands() []string {
+	return texts(slices.DeleteFunc(slices.Clone(m.Main.Control), func(c *check.Command) bool {
+		return c.Action != check.Unroll && c.Action != check.Induct && c.Action != check.Verify
+	}))
+}
+
+func modelClass() *cell.Class[*Model] {
+	class := &cell.Class[*Model]{
+		Name: "model", Summary: "A UCLID5 model: a main module with the modules that it uses.",
+		Attributes: []cell.Attribute[*Model]{
+			{Name: "name", Doc: "of the main module", Get: func(m *Model) starlark.Value { return cell.String(m.Main.Name) }},
+			{Name: "variables", Doc: "a dict for each input, state variable and constant, with its name, role and type", Get: func(m *Model) starlark.Value {
+				return cell.List(m.variables(), func(v variable) starlark.Value {
+					return cell.Dict(cell.Entry{Key: "name", Value: cell.String(v.name)}, cell.Entry{Key: "role", Value: cell.String(v.role)}, cell.Entry{Key: "type", Value: cell.String(v.sort)})
+				})
+			}},
+			{Name: "properties", Doc: "the names of the main module's invariants", Get: func(m *Model) starlark.Value {
+				return cell.List(m.Main.Properties, func(p *check.Property) starlark.Value { return cell.String(p.Name) })
+			}},
+			{Name: "procedures", Doc: "the names of its procedures", Get: func(m *Model) starlark.Value { return stringList(m.procedureNames()) }},
+			{Name: "control", Doc: "the proof commands of its control block", Get: func(m *Model) starlark.Value { return stringList(m.proofCommands()) }},
+			{Name: "warnings", Doc: "text that may not mean what it seems to, such as `a && b || c`", Get: func(m *Model) starlark.Value { return stringList(texts(m.Warnings)) }},
+			{Name: "unchecked", Doc: "the invariants of instances, which are neither checked nor assumed", Get: func(m *Model) starlark.Value { return stringList(texts(m.Unchecked)) }},
+		},
+		String: func(m *Model) string { return "module " + m.Main.Name + ": " + m.contents() },
+		View:   (*Model).view,
+	}
+	for _, topic := range topics() {
+		class.Methods = append(class.Methods, topic.methods...)
+	}
+	return class
+}
+
+func (m *Model) contents() string {
+	properties := fmt.Sprintf("%d properties", len(m.Main.Properties))
+	if len(m.Main.Properties) == 1 {
+		properties = "1 property"
+	}
+	return fmt.Sprintf("%s, %s, %s", proofview.Count(len(m.variables()), "variable"), properties, proofview.Count(len(m.Main.Procedures), "procedure"))
+}
+
+func (m *Model) view() plotting.View {
+	const mostUnfolded = 8
+	page := plotting.Page{plotting.Rich{plotting.Text("module " + m.Main.Name).Bold(), plotting.Text(": " + m.contents() + ".")}, warningsView(m.Warnings)}
+	fold := func(summary string, table plotting.Table) {
+		if table.MaxRows = 200; len(table.Rows) > 0 {
+			page = append(page, plotting.Details{Summary: summary, Body: plotting.Page{table}, Open: len(table.Rows) <= mostUnfolded})
+		}
+	}
+	variables := plotting.Table{Columns: []string{"name", "role", "type"}}
+	for _, v := range m.variables() {
+		variables.Add(plotting.Code(v.name), plotting.Text(v.role), plotting.Code(v.sort))
+	}
+	fold("Variables", variables)
+	properties := plotting.Table{Columns: []string{"name", "says"}}
+	for _, property := range m.Main.Properties {
+		properties.Add(plotting.Code(property.Name), plotting.Code(shortened(strings.Join(strings.Fields(property.Condition.Source()), " "), 100)))
+	}
+	fold("Properties", properties)
+	page = append(page, proofview.Listed("Procedures", m.procedureNames()), proofview.Listed("Not checked", texts(m.Unchecked)))
+	if commands := m.proofCommands(); len(commands) > 0 {
+		page = append(page, plotting.Rich{plotting.Text("Nothing has run yet. "), plotting.Code(".check()"), plotting.Text(" runs the control block: "), plotting.Code(shortened(strings.Join(commands, "; "), 200))})
+	}
+	return page
+}
+
+func warningsView(warnings []syntax.Warning) plotting.View {
+	const mostUnfolded = 3
+	if len(warnings) > mostUnfolded {
+		return proofview.Listed("Warnings", texts(warnings))
+	}
+	var page plotting.Page
+	for _, warning := range warnings {
+		page = append(page, plotting.Headline{Word: "warning", Tone: plotting.Caution, Sentence: warning.String()})
+	}
+	return page
+}
+
+func shortened(text string, most int) string {
+	if runes := []rune(text); len(runes) > most {
+		return string(runes[:most]) + "…"
+	}
+	return text
+}

@@ -1,0 +1,91 @@
+package uclid
+
+import (
+	"context"
+	"slices"
+
+	"go.starlark.net/starlark"
+
+	"assay/engines/solver"
+	"assay/engines/system"
+	"assay/engines/uclid/control"
+	"assay/workbench/cell"
+)
+
+// Prove makes the proofs of a request. Its counterexamples show the given
+// expressions or, with none, what print_cex asks for.
+func (m *Model) Prove(ctx context.Context, request control.Request, show []string, factory solver.Factory) (*Report, error) {
+	defer m.keepWarnings()()
+	report, err := request.Run(ctx, m.Model, system.Options{Solver: factory})
+	if err != nil {
+		return nil, err
+	}
+	result := &Report{Report: report, model: m, warnings: slices.Clone(m.Warnings), shown: map[*control.Proof][]signal{}}
+	for _, proof := range report.Proofs {
+		if result.shown[proof], err = result.scope(proof).signals(context.WithoutCancel(ctx), show); err != nil {
+			return nil, err
+		}
+	}
+	return result, nil
+}
+
+// keepWarnings returns a function that forgets the warnings added since, which are about one call's expressions.
+func (m *Model) keepWarnings() func() {
+	own := slices.Clip(m.Warnings)
+	m.Warnings = own
+	return func() { m.Warnings = own }
+}
+
+func propertiesParameter() cell.Parameter {
+	return cell.Parameter{Name: "properties", Default: "None", Doc: "the name of an invariant or a Boolean expression, or a list of them; None takes every invariant. Assertions are always checked"}
+}
+
+func showParameter() cell.Parameter {
+	return cell.Parameter{Name: "show", Default: "None", Doc: "an expression or a list of them, to show in place of all the variables"}
+}
+
+func proofTopic() topic {
+	prove := func(request func(*cell.Call) control.Request) func(*Model, *cell.Call) (starlark.Value, error) {
+		return func(m *Model, call *cell.Call) (starlark.Value, error) {
+			report, err := m.Prove(call.Context, request(call), listArgument(call, "show"), solverOf(call))
+			return wrapped(reportClass(), report, err)
+		}
+	}
+	return topic{classes: []cell.Described{reportClass(), checkClass()}, methods: []cell.Method[*Model]{{
+		Name: "check", Summary: "Runs the control block.",
+		Parameters: withSolver(showParameter()), Returns: "a result", Example: `expect(counter.check(), "proved")`,
+		Run: prove(func(*cell.Call) control.Request { return control.Request{} }),
+	}, {
+		Name: "bmc", Summary: "Looks for a violation in the first steps after initialisation.",
+		Details:    "The verdict is at best `bounded`.",
+		Parameters: withSolver(cell.Parameter{Name: "steps", Doc: "the number of transitions; steps 0 to `steps` are checked"}, propertiesParameter(), showParameter()),
+		Returns:    "a result", Example: "bug = counter.bmc(5, \"count < 2\")\nexpect(bug.trace.eval(\"count\"), [0, 1, 2])",
+		Run: prove(func(call *cell.Call) control.Request {
+			return control.Request{BMC: new(call.IntIn("steps", 0, system.MaxSteps)), Properties: listArgument(call, "properties")}
+		}),
+	}, {
+		Name: "induction", Summary: "Proves the properties by k-induction.",
+		Details: "The base checks steps 0 to k−1. The step starts anywhere, assumes all the chosen properties for k steps, and checks each at the next.",
+		Parameters: withSolver(cell.Parameter{Name: "k", Default: "1", Doc: "the number of steps assumed"}, propertiesParameter(),
+			cell.Parameter{Name: "assume", Default: "None", Doc: "further names or expressions that the step assumes without proof; the result lists them"}, showParameter()),
+		Returns: "a result", Example: `expect(counter.induction(properties="count != 7"), "not-inductive")`,
+		Run: prove(func(call *cell.Call) control.Request {
+			request := control.Request{Induction: new(call.IntIn("k", 1, system.MaxSteps)), Properties: listArgument(call, "properties")}
+			if call.Given("assume") {
+				request.Assume = call.Strings("assume")
+			}
+			return request
+		}),
+	}, {
+		Name: "verify", Summary: "Checks a procedure against its contract, from every state that meets its preconditions.",
+		Parameters: withSolver(cell.Parameter{Name: "procedure", Doc: "a name, or a list of them such as `model.procedures`"}, showParameter()),
+		Returns:    "a result", Example: `expect(counter.verify("advance"), "proved")`,
+		Run: prove(func(call *cell.Call) control.Request {
+			names := call.Strings("procedure")
+			if len(names) == 0 {
+				call.Reject("procedure", "at least one name")
+			}
+			return control.Request{Verify: names}
+		}),
+	}}}
+}

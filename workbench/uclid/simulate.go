@@ -1,0 +1,171 @@
+package uclid
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	"go.starlark.net/starlark"
+
+	"assay/engines/solver"
+	"assay/engines/system"
+	"assay/engines/trace"
+	"assay/engines/uclid/control"
+	"assay/engines/uclid/syntax"
+	"assay/engines/verdict"
+	"assay/plotting"
+	"assay/workbench/cell"
+	"assay/workbench/proofview"
+)
+
+// MaxRuns is the most runs that one simulation may try.
+const MaxRuns = 1_000_000
+
+// A Simulation says how to run a model on random values.
+type Simulation struct {
+	Steps, Runs      int
+	Seed             uint64 // of the first run; the others count on from it
+	Properties, Show []string
+	Solver           solver.Factory
+}
+
+// A Run is the first random run that fails, or else the last.
+type Run struct {
+	Trace    *Trace
+	seed     uint64
+	tried    int
+	stopped  string
+	warnings []syntax.Warning
+}
+
+// Simulate tries random runs until one fails.
+func (m *Model) Simulate(ctx context.Context, simulation Simulation) (*Run, error) {
+	defer m.keepWarnings()()
+	if simulation.Runs < 1 || simulation.Runs > MaxRuns {
+		return nil, fmt.Errorf("the number of runs is %d; want 1 to %d", simulation.Runs, MaxRuns)
+	}
+	properties, err := control.Select(ctx, m.Model, simulation.Properties)
+	if err != nil {
+		return nil, err
+	}
+	shown, err := m.scope(nil).signals(context.WithoutCancel(ctx), simulation.Show)
+	if err != nil {
+		return nil, err
+	}
+	selected := *m.System
+	selected.Properties = properties
+	result := &Run{warnings: m.Warnings}
+	for result.tried < simulation.Runs && (result.tried == 0 || result.Trace.failure == nil && ctx.Err() == nil) {
+		result.seed = simulation.Seed + uint64(result.tried)
+		run, err := system.Simulate(ctx, &selected, system.Simulation{Steps: simulation.Steps, Seed: result.seed, Solver: simulation.Solver})
+		if err != nil {
+			return nil, err
+		}
+		if run.Trace == nil {
+			return nil, errors.New(run.Stopped)
+		}
+		result.Trace, result.stopped = &Trace{run: run.Trace, scope: m.scope(nil), failure: run.Failure, shown: shown}, run.Stopped
+		result.tried++
+		verdict.Report(ctx, verdict.Progress{Task: "random runs", Done: int64(result.tried), Total: int64(simulation.Runs)})
+	}
+	if errors.Is(ctx.Err(), context.Canceled) {
+		return nil, ctx.Err()
+	}
+	if failure := result.Trace.failure; failure != nil {
+		result.Trace.focus = m.mentionedBy(failure)
+	}
+	return result, nil
+}
+
+// Verdict is Refuted or Unknown, since runs that pass show nothing about the others.
+func (r *Run) Verdict() verdict.Verdict {
+	if r.Trace.failure == nil {
+		return verdict.Unknown
+	}
+	return r.Trace.failure.Verdict
+}
+
+func (r *Run) sentence() string {
+	last := r.Trace.run.Len() - 1
+	switch failure := r.Trace.failure; {
+	case failure != nil && failure.Verdict.Fails():
+		return fmt.Sprintf("%s fails at step %d of the random run with seed %d.", failure.Subject, last, r.seed)
+	case failure != nil:
+		return fmt.Sprintf("%s seems to fail at step %d with seed %d, but %s.", failure.Subject, last, r.seed, cmp.Or(failure.Reason, "that could not be confirmed"))
+	}
+	return fmt.Sprintf("nothing failed in %s; bmc covers all runs. Shown are steps 0 to %d with seed %d.", proofview.Count(r.tried, "random run"), last, r.seed)
+}
+
+// View returns the verdict and the run.
+func (r *Run) View() plotting.View {
+	page := plotting.Page{plotting.Verdict(r.Verdict(), r.sentence()), warningsView(r.warnings), r.Trace.layout().View()}
+	if r.stopped != "" {
+		page = append(page, plotting.Note("The run ended early: "+r.stopped+"."))
+	}
+	return page
+}
+
+// MarshalJSON returns what `assay check --simulate --json` prints.
+func (r *Run) MarshalJSON() ([]byte, error) {
+	summary := r.Trace.run.Summarize()
+	summary.Signals = []trace.RowSummary{}
+	for _, row := range r.Trace.rows() {
+		values := make([]string, len(row.Values))
+		for step, value := range row.Values {
+			values[step] = r.Trace.run.Format(value)
+		}
+		summary.Signals = append(summary.Signals, trace.RowSummary{Name: row.Name, Role: row.Role.String(), Values: values})
+	}
+	return marshal(struct {
+		Verdict  verdict.Verdict `json:"verdict"`
+		Summary  string          `json:"summary"`
+		Seed     uint64          `json:"seed"`
+		Runs     int             `json:"runs"`
+		Stopped  string          `json:"stopped,omitempty"`
+		Trace    *trace.Summary  `json:"trace"`
+		Warnings []string        `json:"warnings"`
+	}{r.Verdict(), r.sentence(), r.seed, r.tried, r.stopped, summary, texts(r.warnings)})
+}
+
+func simulationTopic() topic {
+	return topic{classes: []cell.Described{runClass(), traceClass()}, methods: []cell.Method[*Model]{{
+		Name: "simulate", Summary: "Runs the model on random values that meet its assumptions, until a property or an assertion fails.",
+		Details: "Numbers are mostly small and each uninterpreted type has four values, so that equalities are common. " +
+			"The verdict is `refuted` or `unknown`. The solver is used only if random tries find no first state.",
+		Parameters: withSolver(cell.Parameter{Name: "steps", Default: "10", Doc: "the number of transitions in a run"}, propertiesParameter(), showParameter(),
+			cell.Parameter{Name: "seed", Default: "0", Doc: "of the first run; the others count on from it"},
+			cell.Parameter{Name: "runs", Default: "1", Doc: "how many to try; the first that fails is returned, or else the last"}),
+		Returns: "a simulation", Example: `counter.simulate(8, seed=1).trace.values["count"]`,
+		Run: func(m *Model, call *cell.Call) (starlark.Value, error) {
+			run, err := m.Simulate(call.Context, Simulation{
+				Steps: call.IntIn("steps", 0, system.MaxSteps), Runs: call.IntIn("runs", 1, MaxRuns), Seed: uint64(call.IntIn("seed", 0, 1<<62)),
+				Properties: listArgument(call, "properties"), Show: listArgument(call, "show"), Solver: solverOf(call),
+			})
+			return wrapped(runClass(), run, err)
+		},
+	}}}
+}
+
+func runClass() *cell.Class[*Run] {
+	return &cell.Class[*Run]{
+		Name: "simulation", Summary: "The first random run that fails, or else the last.",
+		Attributes: []cell.Attribute[*Run]{
+			{Name: "verdict", Doc: "`refuted` or `unknown`", Get: func(r *Run) starlark.Value { return verdictValue(r.Verdict()) }},
+			{Name: "trace", Doc: "the run", Get: func(r *Run) starlark.Value { return traceValue(r.Trace) }},
+			{Name: "property", Doc: "the name of what failed, or None", Get: func(r *Run) starlark.Value {
+				if r.Trace.failure == nil {
+					return starlark.None
+				}
+				return cell.String(r.Trace.failure.Subject)
+			}},
+			{Name: "seed", Doc: "that gives this run", Get: func(r *Run) starlark.Value { return starlark.MakeUint64(r.seed) }},
+			{Name: "runs", Doc: "how many were tried", Get: func(r *Run) starlark.Value { return cell.Int(r.tried) }},
+			{Name: "stopped", Doc: "why the run ended early without a failure, or None", Get: func(r *Run) starlark.Value { return stringOrNone(r.stopped) }},
+		},
+		String:  func(r *Run) string { return r.Verdict().String() + ": " + r.sentence() },
+		View:    (*Run).View,
+		Outcome: func(r *Run) cell.Outcome { return cell.Verdict(r.Verdict()) },
+		JSON:    (*Run).MarshalJSON,
+	}
+}

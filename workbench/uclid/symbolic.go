@@ -1,0 +1,178 @@
+package uclid
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"go.starlark.net/starlark"
+
+	"assay/engines/logic"
+	"assay/engines/system"
+	"assay/plotting"
+	"assay/workbench/cell"
+	"assay/workbench/display"
+	"assay/workbench/proofview"
+)
+
+// A Symbolic is a symbolic simulation: some expressions as terms, at each step.
+type Symbolic struct {
+	model *Model
+	start system.Start
+	names []string
+	terms [][]logic.Term // by step, then by name
+}
+
+// Symbolic simulates the given expressions or, with none, every state variable.
+func (m *Model) Symbolic(ctx context.Context, steps int, start system.Start, show []string) (*Symbolic, error) {
+	if steps < 0 || steps > system.MaxSteps {
+		return nil, fmt.Errorf("the number of steps is %d; want 0 to %d", steps, system.MaxSteps)
+	}
+	signals, err := m.scope(nil).signals(ctx, show)
+	if err != nil {
+		return nil, err
+	}
+	for _, variable := range m.System.State {
+		if len(show) == 0 && variable.Role == system.Declared {
+			signals = append(signals, signal{Name: m.Store.Name(variable.Symbol), Term: variable.Symbol})
+		}
+	}
+	unrolling := m.System.Unroll(start)
+	result := &Symbolic{model: m, start: start, terms: make([][]logic.Term, steps+1)}
+	for step := range result.terms {
+		if err := unrolling.Extend(ctx, step); errors.Is(err, context.DeadlineExceeded) {
+			return nil, fmt.Errorf("the time limit was reached at step %d", step)
+		} else if err != nil {
+			return nil, err
+		}
+		for _, shown := range signals {
+			result.terms[step] = append(result.terms[step], unrolling.At(step, shown.Term))
+		}
+	}
+	for _, shown := range signals {
+		result.names = append(result.names, shown.Name)
+	}
+	return result, nil
+}
+
+func (s *Symbolic) size() int { return s.model.Store.Size(slices.Concat(s.terms...)...) }
+
+// printed returns the text of the terms by step and name, and the parts that they share.
+func (s *Symbolic) printed() ([][]string, []logic.Definition) {
+	flat, definitions := s.model.Store.Print(slices.Concat(s.terms...)...)
+	byStep := make([][]string, len(s.terms))
+	for step := range byStep {
+		byStep[step] = flat[step*len(s.names) : (step+1)*len(s.names)]
+	}
+	return byStep, definitions
+}
+
+// View returns each term at step 0 and wherever it changes.
+func (s *Symbolic) View() plotting.View {
+	printed, definitions := s.printed()
+	table := plotting.Table{Columns: []string{"step", "name", "term"}}
+	for step, terms := range s.terms {
+		for index, term := range terms {
+			if step == 0 || term != s.terms[step-1][index] {
+				table.Add(plotting.Int(step), plotting.Code(s.names[index]), plotting.Code(printed[step][index]))
+			}
+		}
+	}
+	origin := "initialisation"
+	if s.start == system.Arbitrary {
+		origin = "any state"
+	}
+	return plotting.Page{
+		plotting.Paragraph(fmt.Sprintf("Steps 0 to %d from %s, as %s.", len(s.terms)-1, origin, proofview.Count(s.size(), "distinct term"))),
+		table, proofview.Definitions(definitions),
+		plotting.Note("A term is listed when it changes. x@0 is the arbitrary first value of x, and i@n the input that leads to step n. Assumptions are not shown."),
+	}
+}
+
+// MarshalJSON returns what `assay check --symbolic --json` prints.
+func (s *Symbolic) MarshalJSON() ([]byte, error) {
+	printed, definitions := s.printed()
+	shared := map[string]string{}
+	for _, definition := range definitions {
+		shared[definition.Name] = definition.Text
+	}
+	return marshal(struct {
+		Names []string          `json:"names"`
+		Steps [][]string        `json:"steps"`
+		Where map[string]string `json:"where"`
+		Size  int               `json:"size"`
+	}{s.names, printed, shared, s.size()})
+}
+
+// termOf returns the term for the arguments expression and step.
+func (s *Symbolic) termOf(call *cell.Call) (logic.Term, error) {
+	count := len(s.terms)
+	step := (call.IntIn("step", -count, count-1) + count) % count
+	if index := slices.Index(s.names, call.String("expression")); index >= 0 {
+		return s.terms[step][index], nil
+	}
+	// The expression may need state for past values, which only a new unrolling has.
+	other, err := s.model.Symbolic(call.Context, step, s.start, []string{call.String("expression")})
+	if err != nil {
+		return logic.None, err
+	}
+	return other.terms[step][0], nil
+}
+
+func symbolicTopic() topic {
+	return topic{classes: []cell.Described{symbolicClass()}, methods: []cell.Method[*Model]{{
+		Name: "symbolic", Summary: "Simulates the model on symbols, and shows the state at each step as terms.",
+		Parameters: []cell.Parameter{
+			{Name: "steps", Default: "3", Doc: "the number of transitions"}, showParameter(),
+			{Name: "start", Default: `"init"`, Doc: `"init", or "any" for an arbitrary state`},
+			{Name: "timeout", Default: "None", Doc: "seconds after which it fails"},
+		},
+		Returns: "a symbolic simulation", Example: `counter.symbolic(2).term("count", 1)`,
+		Run: func(m *Model, call *cell.Call) (starlark.Value, error) {
+			start := system.Start(call.Choice("start", "init", "any") == "any")
+			result, err := m.Symbolic(call.Context, call.IntIn("steps", 0, system.MaxSteps), start, listArgument(call, "show"))
+			return wrapped(symbolicClass(), result, err)
+		},
+	}}}
+}
+
+func symbolicClass() *cell.Class[*Symbolic] {
+	parameters := []cell.Parameter{{Name: "expression", Doc: "in the model's language"}, {Name: "step", Default: "-1", Doc: "negative counts from the end"}}
+	return &cell.Class[*Symbolic]{
+		Name: "symbolic_simulation", Summary: "The state at each step, as terms over the first values and the inputs.",
+		Attributes: []cell.Attribute[*Symbolic]{
+			{Name: "names", Doc: "what is shown", Get: func(s *Symbolic) starlark.Value { return stringList(s.names) }},
+			{Name: "size", Doc: "the number of distinct terms in all steps", Get: func(s *Symbolic) starlark.Value { return cell.Int(s.size()) }},
+		},
+		Methods: []cell.Method[*Symbolic]{{
+			Name: "term", Summary: "Returns an expression's term at a step, as text.", Parameters: parameters,
+			Run: func(s *Symbolic, call *cell.Call) (starlark.Value, error) {
+				term, err := s.termOf(call)
+				if err != nil {
+					return nil, err
+				}
+				return cell.String(s.model.Store.String(term)), nil
+			},
+		}, {
+			Name: "circuit", Summary: "Draws an expression's term at a step.", Parameters: parameters, Returns: "a picture",
+			Run: func(s *Symbolic, call *cell.Call) (starlark.Value, error) {
+				term, err := s.termOf(call)
+				if err != nil {
+					return nil, err
+				}
+				return circuitValue(s.model.Store, term, shortened(call.String("expression"), 30))
+			},
+		}},
+		View: (*Symbolic).View,
+		JSON: (*Symbolic).MarshalJSON,
+	}
+}
+
+func circuitValue(store *logic.Store, term logic.Term, output string) (starlark.Value, error) {
+	circuit, err := proofview.Circuit(store, term, output)
+	if err != nil {
+		return nil, err
+	}
+	return display.Picture(circuit), nil
+}
