@@ -9,6 +9,7 @@ import (
 	"assay/workbench/display"
 	"assay/workbench/dsp"
 	"assay/workbench/session"
+	"assay/workbench/uclid"
 )
 
 // Modules returns what cells can use besides the language's own functions.
@@ -18,6 +19,7 @@ func Modules() []cell.Module {
 		builtins.Math(),
 		display.Module(),
 		dsp.Module(),
+		uclid.Module(),
 	}
 }
 

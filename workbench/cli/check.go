@@ -1,23 +1,19 @@
 package cli
 
 import (
-	"bytes"
 	"context"
+	"encoding/json"
+	"errors"
 	"fmt"
-	"io"
-	"os"
-	"path/filepath"
-	"slices"
 	"strings"
 
-	"assay/engines/atomicfile"
+	"assay/engines/solver"
 	"assay/engines/solver/auto"
-	"assay/engines/solver/smtlib"
 	"assay/engines/system"
-	"assay/engines/uclid"
-	"assay/engines/uclid/check"
+	engine "assay/engines/uclid"
 	"assay/engines/uclid/control"
-	"assay/engines/uclid/syntax"
+	"assay/plotting"
+	"assay/workbench/uclid"
 )
 
 type checkCommand struct {
@@ -27,146 +23,129 @@ type checkCommand struct {
 
 	InferModifies bool `short:"M" help:"Let procedures write what their modifies clauses leave out."`
 
-	BMC        *int     `name:"bmc" placeholder:"STEPS" help:"In place of the control block, check this many steps."`
-	Induction  *int     `placeholder:"K" help:"In place of the control block, prove by k-induction."`
-	Verify     []string `placeholder:"PROCEDURE" help:"In place of the control block, verify these procedures."`
-	Properties []string `placeholder:"NAME" help:"The properties for --bmc and --induction; the default is all."`
-	Assume     []string `placeholder:"NAME" help:"Properties that --induction assumes without proof."`
+	BMC       *int     `name:"bmc" placeholder:"STEPS" help:"In place of the control block, check this many steps."`
+	Induction *int     `placeholder:"K" help:"In place of the control block, prove by k-induction."`
+	Verify    []string `placeholder:"PROCEDURE" help:"In place of the control block, verify these procedures."`
+	Simulate  *int     `placeholder:"STEPS" help:"In place of the control block, run on random values."`
+	Symbolic  *int     `placeholder:"STEPS" help:"In place of the control block, print the state at each step as terms."`
 
-	VCD  string `name:"vcd" placeholder:"DIR" help:"Write each property's first counterexample to this folder."`
-	SMT2 string `name:"smt2" placeholder:"DIR" help:"Write each check's query to this folder, as SMT-LIB."`
+	Properties []string `sep:"none" placeholder:"P,..." help:"Names or expressions for --bmc, --induction and --simulate; the default is every invariant."`
+	Assume     []string `sep:"none" placeholder:"P,..." help:"Names or expressions that --induction assumes without proof."`
+	Show       []string `sep:"none" placeholder:"E,..." help:"Expressions to show in place of all the variables."`
+	Seed       *uint64  `placeholder:"N" help:"The first seed of --simulate; the default is 0."`
+	Runs       *int     `placeholder:"N" help:"How many runs --simulate tries; the default is 1."`
+	Start      *string  `enum:"init,any" placeholder:"init|any" help:"Where --symbolic starts; the default is init."`
+
+	exportFlags
 	checkFlags
 }
 
 func (c *checkCommand) Run(run *invocation) error {
 	factory, err := auto.Named(c.Solver)
-	if err != nil {
+	if err = errors.Join(err, c.conflict()); err != nil {
 		return err
 	}
-	model, err := uclid.ReadFiles(run.context, uclid.Options{Main: c.Main, InferModifies: c.InferModifies}, c.Files...)
+	model, err := uclid.ReadFiles(run.context, engine.Options{Main: c.Main, InferModifies: c.InferModifies}, c.Files...)
 	if err != nil {
 		return err
 	}
 	ctx, cancel := c.limit(run.context)
 	defer cancel()
-	report, err := c.prove(ctx, model, system.Options{Solver: factory})
-	if err != nil {
-		return err
-	}
-	if err := c.export(model, report); err != nil {
-		return err
-	}
-	run.status = c.status(report.Verdict)
-	return c.print(run, model.Warnings, report)
-}
-
-func (c *checkCommand) prove(ctx context.Context, model *uclid.Model, options system.Options) (*control.Report, error) {
-	commands, err := c.commands(model)
-	if err != nil {
-		return nil, err
-	}
-	if len(commands) == 0 {
-		commands = model.Main.Control
-	}
-	return control.RunCommands(ctx, model, commands, options)
-}
-
-// commands returns what the flags ask for in place of the control block.
-func (c *checkCommand) commands(model *uclid.Model) ([]*check.Command, error) {
 	switch {
-	case len(c.Properties) > 0 && c.BMC == nil && c.Induction == nil:
-		return nil, fmt.Errorf("--properties needs --bmc or --induction")
-	case len(c.Assume) > 0 && c.Induction == nil:
-		return nil, fmt.Errorf("--assume needs --induction")
+	case c.Simulate != nil:
+		return c.simulate(ctx, run, model, factory)
+	case c.Symbolic != nil:
+		return c.symbolic(ctx, run, model)
 	}
-	checked, err := model.Main.FindProperties(c.Properties...)
-	if err != nil {
-		return nil, err
-	}
-	assumed, err := model.Main.FindProperties(c.Assume...)
-	if err != nil {
-		return nil, err
-	}
-	if len(checked) == 0 {
-		checked = model.Main.Properties
-	}
-	var commands []*check.Command
-	if c.BMC != nil {
-		commands = append(commands, &check.Command{Action: check.Unroll, Name: "bmc", Steps: *c.BMC, Checked: checked})
-	}
-	if c.Induction != nil {
-		commands = append(commands, &check.Command{Action: check.Induct, Name: "induction", Steps: *c.Induction, Checked: checked, Assumed: slices.Concat(checked, assumed)})
-	}
-	for _, name := range c.Verify {
-		procedure, err := model.Main.FindProcedure(name)
-		if err != nil {
-			return nil, err
-		}
-		commands = append(commands, &check.Command{Action: check.Verify, Name: "verify", Procedure: procedure})
-	}
-	return commands, nil
+	return c.prove(ctx, run, model, factory)
 }
 
-func (c *checkCommand) print(run *invocation, warnings []syntax.Warning, report *control.Report) error {
-	texts := []string{}
-	for _, warning := range warnings {
-		texts = append(texts, warning.String())
-	}
-	if c.JSON {
-		return run.printJSON(struct {
-			control.Summary
-			Warnings []string `json:"warnings"`
-		}{control.Summarize(&report.Result), texts})
-	}
-	var text bytes.Buffer
-	for _, warning := range texts {
-		fmt.Fprintln(&text, "warning:", warning)
-	}
-	report.WriteText(&text)
-	_, err := text.WriteTo(run.stdout)
-	return err
-}
-
-// export writes the files of --vcd and --smt2. A model cannot make it write anywhere else.
-func (c *checkCommand) export(model *uclid.Model, report *control.Report) error {
-	for number, proof := range report.Proofs {
-		if proof.Dump && c.VCD == "" && proof.Failed() > 0 {
-			report.Notes = append(report.Notes, proof.Label+".dump_cex_vcds wrote nothing; name a folder with --vcd")
-		}
-		for index, outcome := range proof.Properties {
-			if failure := outcome.Witness; c.VCD != "" && outcome.Verdict.Fails() && failure != nil && failure.Trace != nil {
-				name := fmt.Sprintf("%d-%d-%s.vcd", number+1, index+1, fileWord(outcome.Name))
-				if err := writeInto(c.VCD, name, func(w io.Writer) error { return failure.Trace.WriteVCD(w, model.Main.Name, failure.Trace.Rows()) }); err != nil {
-					return err
-				}
-			}
-		}
-		for index, one := range proof.Checks {
-			if c.SMT2 != "" && one.Query() != nil {
-				name := fmt.Sprintf("%d-%d-%s.smt2", number+1, index+1, fileWord(one.Subject))
-				if err := writeInto(c.SMT2, name, func(w io.Writer) error { return smtlib.Export(w, model.Store, one.Query()...) }); err != nil {
-					return err
-				}
-			}
+// conflict refuses a flag that would otherwise be ignored.
+func (c *checkCommand) conflict() error {
+	proves := c.BMC != nil || c.Induction != nil || len(c.Verify) > 0
+	simulates, symbolic := c.Simulate != nil, c.Symbolic != nil
+	for _, rule := range []struct {
+		broken  bool
+		message string
+	}{
+		{simulates && symbolic || proves && (simulates || symbolic), "--simulate and --symbolic each run alone"},
+		{len(c.Properties) > 0 && c.BMC == nil && c.Induction == nil && !simulates, "--properties needs --bmc, --induction or --simulate"},
+		{len(c.Assume) > 0 && c.Induction == nil, "--assume needs --induction"},
+		{(c.Seed != nil || c.Runs != nil) && !simulates, "--seed and --runs need --simulate"},
+		{c.Start != nil && !symbolic, "--start needs --symbolic"},
+		{(c.SMT2 != "" || c.DIMACS != "") && (simulates || symbolic), "a simulation has no queries for --smt2 or --dimacs"},
+		{symbolic && (c.VCD != "" || c.Require == "proved"), "--symbolic has no trace for --vcd and no verdict for --require"},
+	} {
+		if rule.broken {
+			return errors.New(rule.message)
 		}
 	}
 	return nil
 }
 
-func writeInto(folder, name string, write func(io.Writer) error) error {
-	var content bytes.Buffer
-	if err := write(&content); err != nil {
+func (c *checkCommand) prove(ctx context.Context, run *invocation, model *uclid.Model, factory solver.Factory) error {
+	request := control.Request{BMC: c.BMC, Induction: c.Induction, Verify: c.Verify, Properties: expressions(c.Properties), Assume: expressions(c.Assume)}
+	report, err := model.Prove(ctx, request, expressions(c.Show), factory)
+	if err != nil {
 		return err
 	}
-	if err := os.MkdirAll(folder, 0o777); err != nil {
+	if err := c.export(run.context, model, report); err != nil {
 		return err
 	}
-	return atomicfile.Write(filepath.Join(folder, name), content.Bytes())
+	run.status = c.status(report.Verdict)
+	return c.print(run, report, report.Text)
 }
 
-// fileWord returns the first word of a name, which is an identifier or the kind of an assertion.
-func fileWord(name string) string {
-	const longest = 60
-	word, _, _ := strings.Cut(name, " ")
-	return word[:min(len(word), longest)]
+func (c *checkCommand) simulate(ctx context.Context, run *invocation, model *uclid.Model, factory solver.Factory) error {
+	simulation := uclid.Simulation{Steps: *c.Simulate, Runs: 1, Properties: expressions(c.Properties), Show: expressions(c.Show), Solver: factory}
+	if c.Seed != nil {
+		simulation.Seed = *c.Seed
+	}
+	if c.Runs != nil {
+		simulation.Runs = *c.Runs
+	}
+	result, err := model.Simulate(ctx, simulation)
+	if err == nil && c.VCD != "" {
+		err = writeInto(c.VCD, "simulation.vcd", result.Trace.WriteVCD)
+	}
+	if err != nil {
+		return err
+	}
+	run.status = c.status(result.Verdict())
+	return c.print(run, result, func() string { return plotting.PlainText(result.View()) })
+}
+
+func (c *checkCommand) symbolic(ctx context.Context, run *invocation, model *uclid.Model) error {
+	result, err := model.Symbolic(ctx, *c.Symbolic, system.Start(c.Start != nil && *c.Start == "any"), expressions(c.Show))
+	if err != nil {
+		return err
+	}
+	return c.print(run, result, func() string { return plotting.PlainText(result.View()) })
+}
+
+func (c *checkCommand) print(run *invocation, result json.Marshaler, text func() string) error {
+	if c.JSON {
+		return run.printJSON(result)
+	}
+	_, err := fmt.Fprintln(run.stdout, text())
+	return err
+}
+
+// expressions splits each value of a flag at the commas that are outside brackets.
+func expressions(values []string) []string {
+	var all []string
+	for _, value := range values {
+		depth, start := 0, 0
+		for index, char := range value + "," {
+			switch {
+			case strings.ContainsRune("([{", char):
+				depth++
+			case strings.ContainsRune(")]}", char):
+				depth--
+			case char == ',' && (depth <= 0 || index == len(value)):
+				all, start = append(all, value[start:index]), index+1
+			}
+		}
+	}
+	return all
 }

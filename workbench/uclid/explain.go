@@ -135,7 +135,9 @@ func (e *explanation) stageOf(call *cell.Call) eager.Stage {
 }
 
 func (e *explanation) encodingValue(row eager.Encoding) starlark.Value {
-	ends := func(r eager.Range) starlark.Value { return starlark.Tuple{starlark.MakeBigInt(r.Low), starlark.MakeBigInt(r.High)} }
+	ends := func(r eager.Range) starlark.Value {
+		return starlark.Tuple{starlark.MakeBigInt(r.Low), starlark.MakeBigInt(r.High)}
+	}
 	return cell.Dict(
 		cell.Entry{Key: "expression", Value: cell.String(e.store.Brief(row.Term))}, cell.Entry{Key: "variable", Value: cell.String(e.store.Name(row.Variable))},
 		cell.Entry{Key: "range", Value: ends(row.Plain)}, cell.Entry{Key: "bits", Value: cell.String(strings.Join(row.Plain.Bits, " "))},
@@ -160,7 +162,9 @@ func explanationClass() *cell.Class[*explanation] {
 		},
 		Methods: []cell.Method[*explanation]{{
 			Name: "formula", Summary: "Returns the query after a stage, as text.", Parameters: stage,
-			Run: func(e *explanation, call *cell.Call) (starlark.Value, error) { return cell.String(e.store.String(e.stageOf(call).Formula)), nil },
+			Run: func(e *explanation, call *cell.Call) (starlark.Value, error) {
+				return cell.String(e.store.String(e.stageOf(call).Formula)), nil
+			},
 		}, {
 			Name: "circuit", Summary: "Draws the query after a stage.", Parameters: stage, Returns: "a picture",
 			Run: func(e *explanation, call *cell.Call) (starlark.Value, error) {

@@ -36,7 +36,9 @@ type scope struct {
 func (m *Model) scope(procedure *check.Procedure) scope {
 	return scope{
 		name: m.Main.Name, evaluate: m.Evaluate,
-		read: func(ctx context.Context, text source.File) (logic.Term, error) { return m.Expression(ctx, text, procedure) },
+		read: func(ctx context.Context, text source.File) (logic.Term, error) {
+			return m.Expression(ctx, text, procedure)
+		},
 		looksBack: func(term logic.Term) bool {
 			symbols := m.Store.Vars(term)
 			return slices.ContainsFunc(m.System.State, func(v system.Variable) bool { return v.Role == system.Delay && slices.Contains(symbols, v.Symbol) })
@@ -190,14 +192,16 @@ func traceClass() *cell.Class[*Trace] {
 		}, {
 			Name: "show", Summary: "Returns the same run, showing these expressions. With none, it shows every variable.",
 			Parameters: []cell.Parameter{{Name: "*expressions", Doc: "strings, or lists of them"}}, Returns: "a trace",
-			Example:    `bug.trace.show("enable", "2 * count")`,
-			Run:        (*Trace).show,
+			Example: `bug.trace.show("enable", "2 * count")`,
+			Run:     (*Trace).show,
 		}, {
 			Name: "table", Summary: "Returns the step table, with changes marked.", Returns: "a table",
 			Run: func(t *Trace, _ *cell.Call) (starlark.Value, error) { return display.Table(t.layout().Table()), nil },
 		}, {
 			Name: "waveform", Summary: "Returns the waveform of every row, which can be saved.", Returns: "a picture",
-			Run: func(t *Trace, _ *cell.Call) (starlark.Value, error) { return display.Picture(t.layout().Waveform()), nil },
+			Run: func(t *Trace, _ *cell.Call) (starlark.Value, error) {
+				return display.Picture(t.layout().Waveform()), nil
+			},
 		}, {
 			Name: "vcd", Summary: "Exports the rows as a value change dump, with one time unit for each step.", Parameters: []cell.Parameter{pathParameter()},
 			Example: `bug.trace.vcd("bug.vcd")`,

@@ -152,7 +152,9 @@ func validityClass() *cell.Class[*validity] {
 			Run: (*validity).eval,
 		}, {
 			Name: "circuit", Summary: "Draws the formula as it was written.", Returns: "a picture",
-			Run: func(v *validity, _ *cell.Call) (starlark.Value, error) { return circuitValue(v.written.Store, v.written.Term, "F") },
+			Run: func(v *validity, _ *cell.Call) (starlark.Value, error) {
+				return circuitValue(v.written.Store, v.written.Term, "F")
+			},
 		}}, queryMethods(func(v *validity) (*logic.Store, []logic.Term) {
 			return v.written.Store, []logic.Term{v.written.Store.Not(v.written.Term)}
 		})...),
