@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 
 	"assay/engines/source"
 	"assay/engines/system"
@@ -69,7 +70,7 @@ func Checks(caption string, result *system.Result) plotting.Table {
 		}
 		where := outcome.Position
 		where.Column = 0
-		table.Add(append(row, plotting.VerdictCell(outcome.Verdict), plotting.Text(outcome.Summary), plotting.Text(where.String()))...)
+		table.Add(append(row, plotting.VerdictCell(outcome.Verdict), plotting.Text(strings.TrimPrefix(outcome.Summary, "proved ")), plotting.Text(where.String()))...)
 	}
 	return table
 }

@@ -44,7 +44,7 @@ func (t Trace) View() plotting.View {
 		}
 		page = plotting.Page{Unprinted(wave), plotting.Fold("Step table, with changes marked", t.stepTables())}
 	}
-	page = append(page, t.facts("Values", t.Constants()), t.facts("At the assertion", t.Run.AtFailure), t.facts("Function values that matter", t.Run.Functions()))
+	page = append(page, t.facts("Values", t.Constants()), t.facts("At the assertion", t.Run.AtFailure), t.facts("Function values that matter", t.Functions()))
 	if t.Run.Partial {
 		page = append(page, plotting.Note("The replay could try a quantifier at only some of its values."))
 	}
@@ -63,6 +63,13 @@ func (t Trace) Constants() []trace.Fact {
 			facts = append(facts, trace.Fact{Name: row.Name, Value: row.Values[0]})
 		}
 	}
+	return facts
+}
+
+// Functions returns the function values that matter, in order of name.
+func (t Trace) Functions() []trace.Fact {
+	facts := t.Run.Functions()
+	slices.SortStableFunc(facts, func(a, b trace.Fact) int { return strings.Compare(a.Name, b.Name) })
 	return facts
 }
 

@@ -21,8 +21,12 @@ func Dialect() *syntax.FileOptions {
 	return &syntax.FileOptions{Set: true, While: true, TopLevelControl: true, GlobalReassign: true, Recursion: true}
 }
 
-// parse also takes the line magics. A line that starts with % is one only if
-// the parser stops there: it might be inside a string or brackets.
+// loadStandIn takes the place of the keyword in an attribute such as uclid.load
+// while the text is parsed. It is as wide, so that columns hold.
+const loadStandIn = "ʟoad"
+
+// parse also takes the line magics, and load as an attribute. Text counts as
+// either only if the parser stops there: it might be inside a string or brackets.
 func parse(file source.File) (tree *syntax.File, timedLines map[int32]bool, err error) {
 	if len(file.Text) > maxCode {
 		return nil, nil, fmt.Errorf("the code is longer than the limit of %d MiB; read data from a file", maxCode>>20)
@@ -32,6 +36,9 @@ func parse(file source.File) (tree *syntax.File, timedLines map[int32]bool, err 
 		tree, err = Dialect().Parse(file.Name, file.Text, 0)
 		fault, ok := errors.AsType[syntax.Error](err)
 		if !ok {
+			if err == nil && strings.Contains(file.Text, loadStandIn) {
+				restoreLoads(tree)
+			}
 			return tree, timedLines, err
 		}
 		lines := strings.Split(file.Text, "\n")
@@ -39,7 +46,11 @@ func parse(file source.File) (tree *syntax.File, timedLines map[int32]bool, err 
 			return nil, nil, err
 		}
 		line := &lines[fault.Pos.Line-1]
-		if rest, found := strings.CutPrefix(*line, "%time "); found {
+		runes := []rune(*line)
+		column := min(max(int(fault.Pos.Col)-1, 0), len(runes))
+		if before, found := strings.CutSuffix(string(runes[:column]), ".load"); found {
+			*line = before + "." + loadStandIn + string(runes[column:])
+		} else if rest, found := strings.CutPrefix(*line, "%time "); found {
 			*line, timedLines[fault.Pos.Line] = "pass; "+rest, true // of the same width, so that columns hold
 		} else if strings.TrimRight(*line, " \r") == "%version" {
 			*line = "builtins.display(builtins.version())"
@@ -48,6 +59,15 @@ func parse(file source.File) (tree *syntax.File, timedLines map[int32]bool, err 
 		}
 		file.Text = strings.Join(lines, "\n")
 	}
+}
+
+func restoreLoads(tree *syntax.File) {
+	syntax.Walk(tree, func(node syntax.Node) bool {
+		if dot, ok := node.(*syntax.DotExpr); ok && dot.Name.Name == loadStandIn {
+			dot.Name.Name = "load"
+		}
+		return true
+	})
 }
 
 // run executes Starlark against globals, and returns the value of a final expression or None.

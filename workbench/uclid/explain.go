@@ -116,7 +116,7 @@ func (e *explanation) valuesView() plotting.View {
 func (e *explanation) formulasView() plotting.View {
 	var page plotting.Page
 	for _, stage := range e.Stages {
-		if stage.Formula != logic.None && stage.Size <= 4*maxShownTerms {
+		if stage.Formula != logic.None && stage.Size <= maxShownTerms {
 			page = append(page, plotting.Heading(stage.Name), plotting.CodeBlock(e.store.String(stage.Formula)))
 		}
 	}

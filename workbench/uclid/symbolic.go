@@ -70,15 +70,27 @@ func (s *Symbolic) printed() ([][]string, []logic.Definition) {
 
 // View returns each term at step 0 and wherever it changes.
 func (s *Symbolic) View() plotting.View {
+	const firstRows = 25 // are never left out, so a shared term can be defined in one
 	printed, definitions := s.printed()
 	table := plotting.Table{Columns: []string{"step", "name", "term"}}
+	pending := map[string]string{}
+	for _, definition := range definitions {
+		pending[definition.Name] = definition.Text
+	}
 	for step, terms := range s.terms {
 		for index, term := range terms {
-			if step == 0 || term != s.terms[step-1][index] {
-				table.Add(plotting.Int(step), plotting.Code(s.names[index]), plotting.Code(printed[step][index]))
+			if step > 0 && term == s.terms[step-1][index] {
+				continue
 			}
+			text := printed[step][index]
+			if meaning, named := pending[text]; named && len(table.Rows) < firstRows {
+				delete(pending, text)
+				text += " = " + meaning
+			}
+			table.Add(plotting.Int(step), plotting.Code(s.names[index]), plotting.Code(text))
 		}
 	}
+	definitions = slices.DeleteFunc(definitions, func(d logic.Definition) bool { return pending[d.Name] == "" })
 	origin := "initialisation"
 	if s.start == system.Arbitrary {
 		origin = "any state"
