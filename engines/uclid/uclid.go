@@ -158,10 +158,13 @@ func (m *Model) Procedure(ctx context.Context, procedure *check.Procedure) (*sys
 // Term lowers a checked expression of the main module, or of one of its
 // procedures. If that needs earlier values, System gains state to hold them.
 func (m *Model) Term(ctx context.Context, expression *check.Expression, procedure *check.Procedure) (logic.Term, error) {
-	term, err := m.lowering.Term(ctx, expression, procedure)
+	defer m.adoptDelays()
+	return m.lowering.Term(ctx, expression, procedure)
+}
+
+func (m *Model) adoptDelays() {
 	delays := m.lowering.Delays()
 	m.System.State, m.delays = append(slices.Clip(m.System.State), delays[m.delays:]...), len(delays)
-	return term, err
 }
 
 // Expression reads an expression as if it stood in a property of the main

@@ -33,6 +33,7 @@ func (m *Module) check(declarations []syntax.Declaration) {
 		}
 	}
 	m.checkBehaviour()
+	m.checkVocabulary()
 }
 
 func (m *Module) checkBehaviour() {

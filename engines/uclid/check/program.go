@@ -24,6 +24,7 @@ type Module struct {
 	Procedures  []*Procedure
 	Axioms      []*Property
 	Properties  []*Property
+	Vocabulary  Vocabulary
 	Init        []*Block
 	Next        *Block // nil if there is none
 	Control     []*Command

@@ -7,8 +7,8 @@ import (
 )
 
 var declarationKeywords = []string{
-	"assume", "axiom", "const", "datatype", "define", "function", "group", "import", "init", "input", "instance",
-	"invariant", "macro", "next", "output", "procedure", "property", "sharedvar", "type", "var",
+	"assume", "axiom", "const", "datatype", "define", "function", "group", "import", "index", "init", "input", "instance",
+	"invariant", "macro", "next", "output", "predicate", "procedure", "property", "sharedvar", "type", "var",
 }
 
 func (p *parser) module() *Module {
@@ -97,6 +97,11 @@ func (p *parser) simpleDeclaration(start token) Declaration {
 		group.Elements = enclosed(p, "{", "}", p.expression)
 		group.Span = p.since(start)
 		return group
+	case "index":
+		names := p.typedNames()
+		return &Indices{p.since(start), names}
+	case "predicate":
+		return p.predicates(start)
 	case "instance":
 		return p.instance(start)
 	case "property", "invariant", "axiom", "assume":

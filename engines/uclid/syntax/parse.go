@@ -53,10 +53,7 @@ func ParseExpression(file source.File) (expression Expression, warnings []Warnin
 
 func (p *parser) lastExpression() Expression {
 	expression := p.expression()
-	p.accept(";")
-	if p.token.kind != endToken {
-		p.unexpected("the end of the expression")
-	}
+	p.end("the expression")
 	return expression
 }
 

@@ -1,0 +1,100 @@
+package check
+
+import (
+	"slices"
+
+	"assay/engines/uclid/syntax"
+)
+
+// A Predicate is a test for predicate abstraction.
+type Predicate struct {
+	Name string
+	Test *Expression // of a three-valued comparison, that its left side is less
+	// Equal is set for a three-valued comparison, and says that its sides are equal.
+	Equal *Expression
+}
+
+// A Vocabulary is predicates with the index variables that they may mention.
+type Vocabulary struct {
+	Indices    []*Variable
+	Predicates []Predicate
+}
+
+func (m *Module) checkVocabulary() {
+	var indices []*syntax.Indices
+	var predicates []*syntax.Predicates
+	for _, declaration := range m.declarations {
+		switch declaration := declaration.(type) {
+		case *syntax.Indices:
+			indices = append(indices, declaration)
+		case *syntax.Predicates:
+			predicates = append(predicates, declaration)
+		}
+	}
+	m.Vocabulary = m.vocabulary(indices, predicates)
+}
+
+// CheckVocabulary checks predicates as if they replaced the module's own. They
+// may mention its index variables, unless a new one takes the name.
+func (m *Module) CheckVocabulary(indices []*syntax.Indices, predicates []*syntax.Predicates) (vocabulary Vocabulary, err error) {
+	defer syntax.Recover(&err)
+	return m.vocabulary(indices, predicates), nil
+}
+
+func (m *Module) vocabulary(indices []*syntax.Indices, predicates []*syntax.Predicates) Vocabulary {
+	var written []syntax.Parameter
+	for _, declaration := range indices {
+		written = append(written, declaration.Names...)
+	}
+	for _, index := range written {
+		if earlier := m.values[index.Name.Text]; earlier != nil {
+			failDuplicate(index.Name, earlier.name)
+		}
+	}
+	added := m.variables(written, Bound, false)
+	kept := slices.DeleteFunc(slices.Clone(m.Vocabulary.Indices), func(index *Variable) bool {
+		return slices.ContainsFunc(added, func(other *Variable) bool { return other.Name == index.Name })
+	})
+	vocabulary := Vocabulary{Indices: append(kept, added...)}
+	s := m.specificationScope(nil)
+	s.bind(vocabulary.Indices...)
+	for _, declaration := range predicates {
+		for _, test := range declaration.Tests {
+			predicate := s.predicate(test)
+			if declaration.Name != nil {
+				predicate.Name = declaration.Name.Text
+			}
+			vocabulary.Predicates = append(vocabulary.Predicates, predicate)
+		}
+	}
+	return vocabulary
+}
+
+func (s *scope) predicate(written syntax.Expression) Predicate {
+	predicate := Predicate{Name: written.Where().Source()}
+	if call, ok := written.(*syntax.Application); ok && s.module.values["compare"] == nil {
+		if name, ok := call.Function.(*syntax.Name); ok && name.Text == "compare" {
+			requireCount(call, name.Text, 2, len(call.Arguments))
+			compare := func(operator string) *Expression {
+				return s.condition(&syntax.Binary{
+					Span: call.Span, Operator: &syntax.Name{Span: name.Span, Text: operator}, Left: call.Arguments[0], Right: call.Arguments[1],
+				})
+			}
+			predicate.Test, predicate.Equal = compare("<"), compare("==")
+			return predicate
+		}
+	}
+	predicate.Test = s.condition(written)
+	return predicate
+}
+
+// Defines returns those of the module's own defines that look at the present state only.
+func (m *Module) Defines() []*Function {
+	var defines []*Function
+	for _, e := range m.entries {
+		if e.keyword == "define" && e.home == m && len(e.function.uses.reads) == 0 && !e.function.uses.temporal {
+			defines = append(defines, e.function)
+		}
+	}
+	return defines
+}
