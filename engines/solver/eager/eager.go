@@ -8,15 +8,15 @@
 //	sat      the search
 //
 // It decides equality, uninterpreted functions, arrays, enums, records,
-// bit-vectors, and counters: integers with constant offsets and order. For
-// anything else it answers unknown and says what is outside. A model is checked
-// by logic's evaluator before it is reported.
+// bit-vectors, and counters: integers with constant offsets and order. Other
+// integer arithmetic is tried as uninterpreted functions, which can still give a
+// proof. For anything else it answers unknown and says what is outside. A model
+// is checked by logic's evaluator before it is reported.
 package eager
 
 import (
 	"context"
 	"errors"
-	"os"
 	"slices"
 
 	"assay/engines/logic"
@@ -37,9 +37,11 @@ const bytesPerStep = 400
 // A Budget lets a check give up early, at a point that depends only on the
 // formulas. Zero is no limit.
 type Budget struct {
-	Steps        int64 // terms, gates and clauses built
-	Ticks        int   // of the search; see sat.Limits
-	CounterTicks int   // takes the place of Ticks when there are counters
+	Steps int64 // terms, gates and clauses built
+	Ticks int   // of the search; see sat.Limits
+	// These apply when there are counters, which the solver is slower at.
+	CounterSteps int64
+	CounterTicks int
 }
 
 // A Solver is the embedded solver.
@@ -49,6 +51,7 @@ type Solver struct {
 	store      *logic.Store
 	assertions []logic.Term
 	checks     int
+	abstract   bool     // arithmetic is taken as uninterpreted
 	problem    *problem // the assertions and earlier assumptions, if still usable
 }
 
@@ -89,30 +92,44 @@ func (s *Solver) Decide(ctx context.Context, query solver.Query) (solver.Result,
 	}
 	// Formulas that always hold simplify further, so the assumptions of a first
 	// check, which is often the only one, are taken as assertions.
+	oneShot := s.checks == 0 && !query.Core && len(query.Assume) > 0
+	s.checks++
+	result, err := s.attempt(ctx, query, oneShot)
+	if outside, ok := errors.AsType[*effort.OutsideError](err); ok && outside.Arithmetic {
+		s.abstract = true
+		result, err = s.attempt(ctx, query, oneShot)
+	}
+	if errors.Is(err, errSpurious) {
+		// This names the arithmetic, unless it belonged to an earlier check.
+		s.problem, s.abstract = nil, false
+		return s.attempt(ctx, query, oneShot)
+	}
+	return result, err
+}
+
+func (s *Solver) attempt(ctx context.Context, query solver.Query, oneShot bool) (solver.Result, error) {
 	asserted, assumed := s.assertions, query.Assume
-	oneShot := s.checks == 0 && !query.Core && len(assumed) > 0
-	if s.checks++; oneShot {
+	if oneShot {
 		asserted, assumed = slices.Concat(asserted, assumed), nil
 	}
 	p := s.problem
 	if s.problem = nil; p == nil || p.mostlyStale(asserted, assumed) {
 		p = newProblem(s.store)
+		p.expander.Abstract = s.abstract
 	}
 	memory := verdict.LimitsOf(ctx).Memory
-	steps := memory / bytesPerStep
-	if s.Budget.Steps > 0 {
-		steps = min(steps, s.Budget.Steps)
-	}
 	var literals []circuit.Literal
-	if err := p.meter.Run(ctx, steps, func() { literals = p.extend(asserted, assumed) }); err != nil {
+	err := p.meter.Run(ctx, memory/bytesPerStep, func() {
+		p.meter.Lower(s.Budget.Steps)
+		p.counterSteps = s.Budget.CounterSteps
+		literals = p.extend(asserted, assumed)
+	})
+	if err != nil {
 		return solver.Result{}, err
 	}
 	limits := sat.Limits{Ticks: s.Budget.Ticks, Memory: memory}
 	if p.encoder.Counters() {
 		limits.Ticks = s.Budget.CounterTicks
-	}
-	if os.Getenv("STATS") != "" {
-		println("steps", p.meter.Steps(), "inputs", p.expander.Inputs(), "gates", p.circuit.Len(), "vars", p.clauses.Variables, "clauses", p.clauses.Count)
 	}
 	satisfiable, err := p.search.Solve(ctx, literals, limits)
 	if err != nil {

@@ -4,6 +4,7 @@ import (
 	"flag"
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 
 	"assay/engines/logic"
@@ -93,5 +94,26 @@ func TestIncrementalChecksAndCores(t *testing.T) {
 				}
 			}
 		}
+	}
+}
+
+// Arithmetic is outside the logic, but whatever is answered must be right.
+func TestArithmeticIsRightOrUnknown(t *testing.T) {
+	store := logic.NewStore()
+	z3 := smtlib.Z3(store)
+	defer z3.Close()
+	answers := map[solver.Status]int{}
+	for seed := range uint64(*seeds * 3) {
+		g := New(store, Counters|Functions|Arrays, seed)
+		sum := func() logic.Term { return store.Add(g.Term(logic.Int, 1), g.Term(logic.Int, 1)) }
+		formula := store.And(g.Formula(2, 2), store.Eq(sum(), g.Term(logic.Int, 1)), store.Distinct(sum(), store.Sub(sum(), g.Term(logic.Int, 0))))
+		got, want := decide(t, eager.New(store), assume(formula)), decide(t, z3, assume(formula))
+		answers[got.Status]++
+		if got.Status != want.Status && !strings.Contains(got.Reason, "integer arithmetic") {
+			t.Errorf("seed %d: embedded says %v (%s), Z3 %v", seed, got.Status, got.Reason, want.Status)
+		}
+	}
+	if len(answers) < 3 {
+		t.Errorf("answers: %v", answers)
 	}
 }

@@ -13,6 +13,9 @@ import (
 	"assay/engines/solver/eager/sat"
 )
 
+// errSpurious says that a model holds only while arithmetic is uninterpreted.
+var errSpurious = errors.New("spurious model")
+
 // A problem is formulas on their way through the stages. It grows with each check.
 type problem struct {
 	store    *logic.Store
@@ -22,14 +25,15 @@ type problem struct {
 	checked  []logic.Term // those assertions, less the definitions
 	required []logic.Term // the same expanded, and the lemmas
 
-	options   encode.Options
-	conflicts map[encode.Conflict]int
-	encoded   int // of required
-	circuit   *circuit.Circuit
-	clauses   *circuit.Clauses
-	encoder   *encode.Encoder
-	search    *sat.Solver
-	export    func([]circuit.Literal) // if set, takes the clauses in place of search
+	options      encode.Options
+	counterSteps int64 // see Budget
+	conflicts    map[encode.Conflict]int
+	encoded      int // of required
+	circuit      *circuit.Circuit
+	clauses      *circuit.Clauses
+	encoder      *encode.Encoder
+	search       *sat.Solver
+	export       func([]circuit.Literal) // if set, takes the clauses in place of search
 }
 
 func newProblem(store *logic.Store) *problem {
@@ -76,6 +80,9 @@ func (p *problem) encode(assumed []logic.Term) (literals []circuit.Literal) {
 		}
 		p.relax(conflict)
 		p.restartEncoding()
+	}
+	if p.encoder.Counters() {
+		p.meter.Lower(p.counterSteps)
 	}
 	bits := p.encoder.Encode(slices.Concat(p.required[p.encoded:], assumed)...)
 	fresh := len(p.required) - p.encoded
@@ -127,6 +134,8 @@ func (p *problem) satisfied(assumed []logic.Term, query solver.Query) (solver.Re
 		v, err := evaluator.Eval(formula)
 		switch {
 		case v.Bool():
+		case p.expander.Abstract:
+			return solver.Result{}, errSpurious
 		case err != nil || p.expander.ComparesLambdas():
 			return solver.Result{}, &effort.OutsideError{What: "an equality of lambdas, or a quantifier, in " + p.store.Brief(formula)}
 		default:

@@ -1,14 +1,14 @@
 package circuit
 
-import "os"
-
-var pg = os.Getenv("PG") != ""
+import "slices"
 
 // A Literal is a variable's number, negative if it is negated, as in DIMACS.
 type Literal = int
 
-// Clauses writes out the part of a circuit that is asked about, by Tseitin's
-// translation. The circuit may grow between calls.
+// Clauses writes out the part of a circuit that is asked about, with each gate
+// defined only in the direction in which it is used (Plaisted and Greenbaum,
+// 1986). So only inputs can be read from a solution. The circuit may grow
+// between calls.
 type Clauses struct {
 	Variables, Count int // written so far
 
@@ -28,7 +28,7 @@ func NewClauses(circuit *Circuit, write func([]Literal)) *Clauses {
 
 // Require says that one of the bits holds.
 func (k *Clauses) Require(bits ...Bit) {
-	k.clause(bits...)
+	k.emit(0, bits...)
 	k.flush()
 }
 
@@ -61,21 +61,14 @@ func (k *Clauses) use(b Bit) Literal {
 	if !k.defined[b] {
 		k.defined[b] = true
 		k.pending = append(k.pending, b)
-		if !pg {
-			k.defined[b.Not()] = true
-			k.pending = append(k.pending, b.Not())
-		}
 	}
 	return k.Known(b)
 }
 
-func (k *Clauses) clause(bits ...Bit) { k.emit(0, bits...) }
-
+// emit writes a clause of the bits, after first unless that is 0.
 func (k *Clauses) emit(first Literal, bits ...Bit) {
-	for _, b := range bits {
-		if b == True {
-			return
-		}
+	if slices.Contains(bits, True) {
+		return
 	}
 	k.circuit.meter.Step()
 	literals := k.scratch[:0]
@@ -110,14 +103,12 @@ func (k *Clauses) flush() {
 		default:
 			k.emit(unless, g.test.Not(), g.yes^flip)
 			k.emit(unless, g.test, g.no^flip)
-			if red {
-				k.emit(unless, g.yes^flip, g.no^flip)
+			if g.yes != g.no.Not() {
+				k.emit(unless, g.yes^flip, g.no^flip) // implied, but it propagates before the test is known
 			}
 		}
 	}
 }
-
-var red = os.Getenv("RED") != ""
 
 // conjuncts returns the inputs of an and-gate, looking through the and-gates
 // that nothing else reads, which then need no variable.

@@ -16,7 +16,10 @@ const maxDepth = 200_000
 var ErrTooLarge = errors.New("the formula is too large for the embedded solver")
 
 // An OutsideError names something that the embedded solver does not decide.
-type OutsideError struct{ What string }
+type OutsideError struct {
+	What       string
+	Arithmetic bool // it is an operator on integers
+}
 
 func (e *OutsideError) Error() string { return e.What + " is outside the embedded solver's logic" }
 
@@ -24,7 +27,12 @@ type stop struct{ err error }
 
 // Outside stops the stages with an *OutsideError.
 func Outside(format string, arguments ...any) {
-	panic(stop{&OutsideError{fmt.Sprintf(format, arguments...)}})
+	panic(stop{&OutsideError{What: fmt.Sprintf(format, arguments...)}})
+}
+
+// OutsideArithmetic is Outside for an operator on integers.
+func OutsideArithmetic(term string) {
+	panic(stop{&OutsideError{"the integer arithmetic in " + term, true}})
 }
 
 // A Meter counts steps, each of which may keep a small, fixed amount of memory.
@@ -64,8 +72,12 @@ func (m *Meter) Step() {
 	}
 }
 
-// Steps returns the count so far.
-func (m *Meter) Steps() int64 { return m.steps }
+// Lower reduces the limit for the rest of this Run. Zero leaves it as it is.
+func (m *Meter) Lower(limit int64) {
+	if limit > 0 {
+		m.limit = min(m.limit, limit)
+	}
+}
 
 // Enter counts a step that recurses, until Leave.
 func (m *Meter) Enter() {

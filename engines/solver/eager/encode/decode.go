@@ -17,8 +17,24 @@ func (e *Encoder) Decode(assignment circuit.Assignment) func(logic.Term) logic.V
 		args     string
 	}
 	points, counts := map[point]logic.Value{}, map[logic.Sort]int{}
+	taken := map[logic.Value]bool{}
 	for i, l := range e.leaves {
-		if class[i] < i {
+		if e.store.IsConst(l.term) {
+			d.leafValues[class[i]] = e.store.Value(l.term)
+			taken[e.store.Value(l.term)] = true
+		}
+	}
+	fresh := func(sort logic.Sort) logic.Value {
+		for sort == logic.Int && taken[logic.IntValue(int64(counts[sort]))] {
+			counts[sort]++
+		}
+		if counts[sort]++; sort == logic.Int {
+			return logic.IntValue(int64(counts[sort] - 1))
+		}
+		return logic.UninterpretedValue(sort, counts[sort]-1)
+	}
+	for i, l := range e.leaves {
+		if d.leafValues[class[i]].Valid() {
 			d.leafValues[i] = d.leafValues[class[i]]
 			continue
 		}
@@ -32,12 +48,8 @@ func (e *Encoder) Decode(assignment circuit.Assignment) func(logic.Term) logic.V
 				continue
 			}
 		}
-		sort := e.store.Sort(l.term)
-		if d.leafValues[i] = logic.UninterpretedValue(sort, counts[sort]); sort == logic.Int {
-			d.leafValues[i] = logic.IntValue(int64(counts[sort]))
-		}
+		d.leafValues[i] = fresh(e.store.Sort(l.term))
 		points[at] = d.leafValues[i]
-		counts[sort]++
 	}
 	return d.value
 }

@@ -2,7 +2,7 @@
 // expanded formulas into a circuit, and a satisfying assignment into values.
 //
 // Booleans, enums and bit-vectors become bits. So do counters, the integers
-// that meet an offset, an order or a constant, within a range that is wide
+// that meet an offset or an order, within a range that is wide
 // enough to hold a model if there is one (Bryant, Lahiri and Seshia, CAV 2002).
 // All other terms are only compared. Each equation between two of their g-terms
 // gets a variable, with transitivity over a chordal graph (Bryant and Velev,
@@ -13,7 +13,6 @@ package encode
 
 import (
 	"math/big"
-	"os"
 	"slices"
 
 	"assay/engines/logic"
@@ -46,7 +45,7 @@ type Encoder struct {
 	words    map[logic.Term]circuit.Word
 	applied  map[logic.Func][]logic.Term
 	order    map[logic.Term]int // in which terms were encoded
-	leaves   []leaf             // the variables and applications that are only compared
+	leaves   []leaf             // the variables, applications and integer constants that are only compared
 	leafOf   map[logic.Term]int
 	equal    map[[2]logic.Term]circuit.Bit
 	graph    graph
@@ -61,7 +60,7 @@ type leaf struct {
 func New(store *logic.Store, meter *effort.Meter, c *circuit.Circuit, clauses *circuit.Clauses, options Options) *Encoder {
 	return &Encoder{
 		store: store, meter: meter, circuit: c, clauses: clauses, options: options,
-		integers: newIntegers(store, options.AllCounters),
+		integers: newIntegers(store, options),
 		words:    map[logic.Term]circuit.Word{},
 		applied:  map[logic.Func][]logic.Term{},
 		order:    map[logic.Term]int{},
@@ -100,8 +99,8 @@ func (e *Encoder) Admit(formulas ...logic.Term) Conflict {
 	return NoConflict
 }
 
-// Counters reports whether any variable or function has been encoded as a counter.
-func (e *Encoder) Counters() bool { return e.integers.widthUsed }
+// Counters reports whether an admitted variable or application is a counter.
+func (e *Encoder) Counters() bool { return e.integers.count > 0 }
 
 // Encode returns the bit of each formula.
 func (e *Encoder) Encode(formulas ...logic.Term) []circuit.Bit {
@@ -136,6 +135,8 @@ func (e *Encoder) word(t logic.Term) circuit.Word {
 		word = e.unknown(t)
 	case e.onlyCompared(t) && op == logic.OpIte:
 		e.order[t] = len(e.order)
+	case e.onlyCompared(t) && s.Sort(t) == logic.Int:
+		e.addLeaf(t, true)
 	case e.integers.isCounter(t):
 		word = e.integer(t, args)
 	default:
@@ -155,8 +156,7 @@ func (e *Encoder) word(t logic.Term) circuit.Word {
 func (e *Encoder) unknown(t logic.Term) circuit.Word {
 	switch info := e.store.Info(e.store.Sort(t)); {
 	case e.onlyCompared(t):
-		e.leafOf[t] = len(e.leaves)
-		e.leaves = append(e.leaves, leaf{t, e.options.General(t)})
+		e.addLeaf(t, e.options.General(t))
 		return nil
 	case info.Kind == logic.KindBool:
 		return e.circuit.Inputs(1)
@@ -171,8 +171,13 @@ func (e *Encoder) unknown(t logic.Term) circuit.Word {
 	return e.options.Codes(t)
 }
 
+func (e *Encoder) addLeaf(t logic.Term, general bool) {
+	e.leafOf[t] = len(e.leaves)
+	e.leaves = append(e.leaves, leaf{t, general})
+}
+
 // maxOneHot is the largest enum that gets one bit for each member.
-var maxOneHot = map[bool]int{true: 0, false: 32}[os.Getenv("BIN") != ""]
+const maxOneHot = 32
 
 func enumWidth(size int) int { return max(1, big.NewInt(int64(size-1)).BitLen()) }
 

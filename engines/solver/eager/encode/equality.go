@@ -1,7 +1,6 @@
 package encode
 
 import (
-	"os"
 	"slices"
 
 	"assay/engines/logic"
@@ -44,6 +43,8 @@ func (e *Encoder) newEquation(a, b logic.Term) circuit.Bit {
 		return c.Mux(e.words[args[0]][0], e.equation(args[1], yes), e.equation(args[2], no))
 	}
 	switch i, j := e.leafOf[a], e.leafOf[b]; {
+	case s.IsConst(a) && s.IsConst(b):
+		return circuit.False
 	case e.leaves[i].general && e.leaves[j].general:
 		return e.edge(i, j)
 	case s.Op(a) == logic.OpApply && s.Op(b) == logic.OpApply && s.Func(a) == s.Func(b):
@@ -59,7 +60,7 @@ func (e *Encoder) sameMember(a, b circuit.Word) circuit.Bit {
 	for i := range a {
 		same = c.Or(same, c.And(a[i], b[i]))
 	}
-	if !slices.Contains(a, circuit.True) && !slices.Contains(b, circuit.True) && os.Getenv("NOHINT") == "" {
+	if !slices.Contains(a, circuit.True) && !slices.Contains(b, circuit.True) {
 		// Implied, but they let an equation pass a member from one side to the other.
 		for i := range a {
 			e.clauses.Require(same.Not(), a[i].Not(), b[i])

@@ -28,9 +28,9 @@ type place struct {
 
 // integers finds the counters among integer terms, and the range that they need.
 type integers struct {
-	store       *logic.Store
-	walker      *logic.Walker
-	allCounters bool
+	store   *logic.Store
+	walker  *logic.Walker
+	options Options
 
 	// Places whose values meet form a class, in a union-find structure.
 	parent  map[place]place
@@ -38,14 +38,15 @@ type integers struct {
 	extents map[logic.Term]extent
 
 	unknowns  []logic.Term
+	count     int64    // of those that are counters
 	reach     *big.Int // the greatest of any term that is compared with a free one
 	width     int      // of an unknown counter
 	widthUsed bool
 }
 
-func newIntegers(store *logic.Store, allCounters bool) *integers {
+func newIntegers(store *logic.Store, options Options) *integers {
 	return &integers{
-		store: store, walker: store.NewWalker(), allCounters: allCounters,
+		store: store, walker: store.NewWalker(), options: options,
 		parent: map[place]place{}, counter: map[place]bool{}, extents: map[logic.Term]extent{}, reach: new(big.Int),
 	}
 }
@@ -64,7 +65,7 @@ func (n *integers) root(p place) place {
 }
 
 func (n *integers) isCounter(t logic.Term) bool {
-	return n.store.Sort(t) == logic.Int && (n.allCounters || n.counter[n.root(place{term: t})])
+	return n.store.Sort(t) == logic.Int && (n.options.AllCounters || n.counter[n.root(place{term: t})])
 }
 
 func (n *integers) join(t logic.Term, other place) {
@@ -104,6 +105,11 @@ func (n *integers) survey(formulas []logic.Term) {
 		case logic.OpVar, logic.OpBound:
 			n.unknowns = append(n.unknowns, t)
 		case logic.OpIte:
+		case logic.OpConst:
+			if n.options.Codes == nil {
+				break
+			}
+			fallthrough
 		default:
 			n.counter[n.root(place{term: t})] = true
 		}
@@ -138,7 +144,7 @@ func (n *integers) extent(t logic.Term) extent {
 	case op == logic.OpMul && !a.free && !b.free:
 		return extent{reach: new(big.Int).Mul(a.reach, b.reach)}
 	}
-	effort.Outside("the integer arithmetic in %s", s.Brief(t))
+	effort.OutsideArithmetic(s.Brief(t))
 	return extent{}
 }
 
@@ -147,14 +153,14 @@ func (n *integers) extent(t logic.Term) extent {
 // unknowns, or of one and zero, by at most 2*reach + 1. If such constraints on
 // k unknowns have a solution, shortest paths give one within k times that of zero.
 func (n *integers) fixWidth(spare int) bool {
-	count := int64(0)
+	n.count = 0
 	for _, t := range n.unknowns {
 		if n.isCounter(t) {
-			count++
+			n.count++
 		}
 	}
 	bound := new(big.Int).Lsh(n.reach, 1)
-	needed := bound.Add(bound, big.NewInt(1)).Mul(bound, big.NewInt(count)).BitLen() + 1
+	needed := bound.Add(bound, big.NewInt(1)).Mul(bound, big.NewInt(n.count)).BitLen() + 1
 	if !n.widthUsed {
 		n.width = needed + spare
 	}

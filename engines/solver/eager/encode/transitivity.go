@@ -20,7 +20,9 @@ func (e *Encoder) edge(i, j int) circuit.Bit {
 	key := [2]int{min(i, j), max(i, j)}
 	bit, found := e.graph.edges[key]
 	if !found {
-		bit = e.circuit.Input()
+		if !e.store.IsConst(e.leaves[i].term) || !e.store.IsConst(e.leaves[j].term) {
+			bit = e.circuit.Input()
+		}
 		e.graph.edges[key] = bit
 	}
 	return bit
@@ -34,6 +36,7 @@ func (e *Encoder) addTransitivity() {
 	if len(g.edges) == g.settled {
 		return
 	}
+	e.separateConstants()
 	neighbours := make([]map[int]bool, len(e.leaves))
 	link := func(i, j int) {
 		if neighbours[i] == nil {
@@ -70,6 +73,25 @@ func (e *Encoder) addTransitivity() {
 		}
 	}
 	g.settled = len(g.edges)
+}
+
+// separateConstants joins the constants that occur in equations by false edges.
+func (e *Encoder) separateConstants() {
+	compared := map[int]bool{}
+	for key := range e.graph.edges {
+		for _, i := range key {
+			if e.store.IsConst(e.leaves[i].term) {
+				compared[i] = true
+			}
+		}
+	}
+	for i := range compared {
+		for j := range compared {
+			if e.meter.Step(); i < j {
+				e.edge(i, j)
+			}
+		}
+	}
 }
 
 func (e *Encoder) addTriangle(i, j, k int) {

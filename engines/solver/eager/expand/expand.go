@@ -26,6 +26,11 @@ const (
 // An Expander rewrites formulas that are to hold together. It is incremental:
 // formulas and lemmas stay valid as more are added.
 type Expander struct {
+	// Abstract, if set before the first formula, makes arithmetic on integers
+	// uninterpreted but for a few laws. Models may then be spurious.
+	Abstract   bool
+	arithmetic arithmetic
+
 	store *logic.Store
 	meter *effort.Meter
 
@@ -44,6 +49,7 @@ type Expander struct {
 	setOrder  []*indexSet
 	witnesses []logic.Term
 	pending   []logic.Term // lemmas not yet expanded
+	laws      []logic.Term // lemmas that need no expanding
 
 	marks        map[logic.Term]mark
 	generalFuncs map[logic.Func]bool
@@ -135,7 +141,7 @@ func (x *Expander) rewrite(t logic.Term) logic.Term {
 		}
 	default:
 	}
-	return x.rebuild(t)
+	return x.abstracted(x.rebuild(t))
 }
 
 func (x *Expander) rebuild(t logic.Term) logic.Term {
@@ -161,6 +167,9 @@ func (x *Expander) comparison(t logic.Term) logic.Term {
 	case logic.KindArray:
 		return x.arrayEquality(t)
 	case logic.KindInt:
+		if x.Abstract {
+			break
+		}
 		if left, right, changed := balance(s, x.scalar(a), x.scalar(b)); changed {
 			return s.Rebuild(t, []logic.Term{left, right})
 		}

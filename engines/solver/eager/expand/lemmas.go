@@ -148,13 +148,17 @@ func (x *Expander) Lemmas() (lemmas []logic.Term) {
 		for i := 0; i < len(x.setOrder); i++ {
 			x.instantiate(x.setOrder[i])
 		}
-		batch := x.pending
-		if x.pending = nil; len(batch) == 0 {
+		pending, laws := x.pending, x.laws
+		if x.pending, x.laws = nil, nil; len(pending)+len(laws) == 0 {
 			return lemmas
 		}
-		for _, lemma := range batch {
+		for _, lemma := range pending {
 			lemmas = append(lemmas, x.expanded(lemma))
 		}
+		for _, law := range laws {
+			x.mark(law, positive)
+		}
+		lemmas = append(lemmas, laws...)
 	}
 }
 
