@@ -66,7 +66,7 @@ func (c *chooser) Check(ctx context.Context, query solver.Query) (solver.Result,
 	if !c.searched {
 		c.searched = true
 		if _, c.missing = tool.Z3.Find(); c.missing == nil {
-			c.embedded.Budget = eager.Budget{Steps: 3_000_000, Ticks: 50_000, CounterSteps: 40_000, CounterTicks: 10}
+			c.embedded.Budget = eager.Budget{Steps: 100_000, Ticks: 20, CounterSteps: 40_000, CounterTicks: 10}
 		}
 	}
 	if c.handedOver {

@@ -17,16 +17,17 @@ import (
 var seeds = flag.Int("seeds", 40, "random formulas for each theory")
 
 var theories = map[string]Theory{
-	"equality":           Equality | Functions,
-	"counters":           Counters | Functions,
-	"bit-vectors":        BitVectors | Functions,
-	"wide":               Wide,
-	"records":            Records | Equality | Functions | Counters,
-	"arrays":             Arrays | Counters,
-	"arrays of words":    Arrays | Equality | Records,
-	"arrays of bits":     Arrays | BitVectors | Records,
-	"lambdas":            Arrays | Lambdas | Counters | Equality,
-	"finite quantifiers": Quantifiers | BitVectors | Records | Functions,
+	"equality":            Equality | Functions,
+	"counters":            Counters | Functions,
+	"bit-vectors":         BitVectors | Functions,
+	"wide":                Wide,
+	"records":             Records | Equality | Functions | Counters,
+	"arrays":              Arrays | Counters,
+	"arrays of words":     Arrays | Equality | Records,
+	"arrays of bits":      Arrays | BitVectors | Records,
+	"lambdas":             Arrays | Lambdas | Counters | Equality,
+	"arrays as arguments": Arrays | Functions | Equality,
+	"finite quantifiers":  Quantifiers | BitVectors | Records | Functions,
 }
 
 func decide(t *testing.T, s solver.Solver, query solver.Query) solver.Result {

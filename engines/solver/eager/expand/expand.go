@@ -44,6 +44,7 @@ type Expander struct {
 	accesses    []access
 	accessed    map[logic.Term]bool
 
+	handles   []handle
 	proxies   map[logic.Term]logic.Term // what each new Boolean stands for
 	indexSets map[logic.Sort]*indexSet  // by array sort
 	setOrder  []*indexSet

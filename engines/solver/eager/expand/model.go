@@ -11,7 +11,8 @@ type fact struct {
 
 type assembler struct {
 	*Expander
-	others map[logic.Sort][]logic.Value // by array sort: the index whose entry is the default
+	value func(logic.Term) logic.Value
+	facts map[owner][]fact
 }
 
 // Model puts together a model of the original formulas. value gives the value
@@ -30,16 +31,11 @@ func (x *Expander) Model(value func(logic.Term) logic.Value) *logic.Model {
 		}
 		facts[a.owner] = append(facts[a.owner], found)
 	}
-	b := assembler{x, map[logic.Sort][]logic.Value{}}
-	for array, set := range x.indexSets {
-		for _, v := range set.other {
-			b.others[array] = append(b.others[array], b.assemble(s.Sort(v), facts[owner{variable: v}]))
-		}
-	}
+	b := assembler{x, value, facts}
 	model := logic.NewModel()
 	for who, known := range facts {
 		if who.variable != logic.None {
-			model.Vars[who.variable] = b.assemble(s.Sort(who.variable), known)
+			model.Vars[who.variable] = b.variable(who.variable)
 		} else {
 			info := s.FuncInfo(who.function)
 			model.Funcs[who.function] = b.table(info.Params, info.Result, known)
@@ -72,6 +68,10 @@ func (x *Expander) tabulated(v logic.Value) logic.Value {
 	return logic.ArrayValue(v.Sort(), table)
 }
 
+func (b assembler) variable(v logic.Term) logic.Value {
+	return b.assemble(b.store.Sort(v), b.facts[owner{variable: v}])
+}
+
 func (b assembler) assemble(sort logic.Sort, facts []fact) logic.Value {
 	switch info := b.store.Info(sort); {
 	case len(facts) == 0:
@@ -88,7 +88,11 @@ func (b assembler) assemble(sort logic.Sort, facts []fact) logic.Value {
 		return logic.ConstructedValue(sort, 0, fields...)
 	case info.Kind == logic.KindArray:
 		table := b.table(info.Indices, info.Element, facts)
-		if other := b.others[sort]; other != nil {
+		if set := b.indexSets[sort]; set != nil && set.other != nil {
+			var other []logic.Value
+			for _, v := range set.other {
+				other = append(other, b.variable(v))
+			}
 			table.Default = table.At(other...)
 		}
 		return logic.ArrayValue(sort, table)
@@ -121,6 +125,11 @@ func (b assembler) unflatten(sort logic.Sort, scalars *[]logic.Value) logic.Valu
 	if info.Kind != logic.KindRecord {
 		first := (*scalars)[0]
 		*scalars = (*scalars)[1:]
+		for _, h := range b.handles {
+			if b.store.Sort(h.copy) == sort && b.value(h.name) == first {
+				return b.variable(h.copy)
+			}
+		}
 		return first
 	}
 	var fields []logic.Value

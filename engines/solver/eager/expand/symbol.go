@@ -100,7 +100,7 @@ func (x *Expander) flatten(flat, args []logic.Term) []logic.Term {
 	for _, arg := range args {
 		switch info := s.Info(s.Sort(arg)); info.Kind {
 		case logic.KindArray:
-			effort.Outside("the array %s, as an argument or an index,", s.Brief(arg))
+			flat = append(flat, x.handle(arg))
 		case logic.KindRecord:
 			for i := range info.Constructors[0].Fields {
 				x.meter.Step()
@@ -111,4 +111,25 @@ func (x *Expander) flatten(flat, args []logic.Term) []logic.Term {
 		}
 	}
 	return flat
+}
+
+// A handle lets an array be an argument or an index. Handles have equal names
+// exactly when their arrays are equal, and a model is read from the copy.
+type handle struct{ array, name, copy logic.Term }
+
+func (x *Expander) handle(array logic.Term) logic.Term {
+	s := x.store
+	if known := slices.IndexFunc(x.handles, func(h handle) bool { return h.array == array }); known >= 0 {
+		return x.handles[known].name
+	}
+	sort := s.Sort(array)
+	made := handle{array, s.NewVar(fmt.Sprint("array_", len(x.handles)+1), s.UninterpretedSort("name of "+s.SortName(sort))), s.NewVar("copy", sort)}
+	x.pending = append(x.pending, s.Eq(made.copy, array))
+	for _, earlier := range x.handles {
+		if x.meter.Step(); s.Sort(earlier.array) == sort {
+			x.pending = append(x.pending, s.Eq(s.Eq(made.name, earlier.name), s.Eq(made.copy, earlier.copy)))
+		}
+	}
+	x.handles = append(x.handles, made)
+	return made.name
 }
