@@ -49,7 +49,10 @@ func Examine(ctx context.Context, tests bool) []Finding {
 	}
 	examining.Wait()
 	kernelspec := examineKernelspec()
-	kernelspec.Optional = tests // they register their own
+	if tests {
+		kernelspec.Optional = true // they register their own
+		findings = append(findings, examineSystemZ3())
+	}
 	return append([]Finding{examineEnvironment(), kernelspec}, findings...)
 }
 
@@ -96,6 +99,16 @@ func examineKernelspec() Finding {
 	}
 	if err != nil {
 		finding.Problem = err.Error() + "; run `assay install`"
+	}
+	return finding
+}
+
+// examineSystemZ3 looks for the second Z3 that the solver tests run, which is usually an older one.
+func examineSystemZ3() Finding {
+	path, err := exec.LookPath(tool.Z3.Name)
+	finding := Finding{Name: "z3 on PATH", Path: path}
+	if err != nil {
+		finding.Problem = "the solver tests also run the system's Z3; install it (Debian: apt install z3)"
 	}
 	return finding
 }

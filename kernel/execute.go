@@ -15,13 +15,14 @@ type executeRequest struct {
 	Expressions  map[string]string `json:"user_expressions"`
 }
 
-// execute reports its own failures, since every execute_reply must carry the count.
+// execute reports its own failures, since their replies must carry the count too.
 func (k *kernel) execute(ctx context.Context, r request) (object, error) {
+	if r.aborted {
+		return object{"status": "aborted"}, nil // given a count, JupyterLab numbers the cell as if it had run
+	}
 	var reply object
 	content := executeRequest{StoreHistory: true, StopOnError: true}
-	if r.aborted {
-		reply = object{"status": "aborted"}
-	} else if err := json.Unmarshal(r.content, &content); err != nil {
+	if err := json.Unmarshal(r.content, &content); err != nil {
 		reply = badRequest(r, err).reply()
 	} else if failure := k.runCell(ctx, r, content); failure != nil {
 		if content.StopOnError && !content.Silent {

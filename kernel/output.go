@@ -3,6 +3,7 @@ package kernel
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -11,9 +12,10 @@ import (
 
 // Within any 3 s of a cell, jupyter_server passes on 3,000 messages and 3 MB of
 // stream text, and discards the rest. These keep a cell below both limits.
+// The text is cut well before that, because a megabyte stalls JupyterLab for seconds.
 const (
-	streamDelay = 50 * time.Millisecond // text is collected for this long
-	streamLimit = 1 << 20               // bytes of text shown from the start of a cell
+	flushDelay  = 50 * time.Millisecond // text and updates are collected for this long
+	streamLimit = 256 << 10             // bytes of text shown from the start of a cell
 	streamTail  = 4 << 10               // and from its end
 
 	messageInterval = time.Second / 600
@@ -33,7 +35,8 @@ type cellOutput struct {
 
 	stream  string // the name of the stream that pending belongs to
 	pending []byte
-	timer   *time.Timer // flushes pending; nil if there is none
+	updates []Display   // the latest for each ID, not yet sent
+	timer   *time.Timer // flushes pending and updates; nil if there are none
 	written int         // bytes of text, whether shown or not
 	tail    []byte      // the end of the text past streamLimit
 }
@@ -56,7 +59,7 @@ func (o *cellOutput) Stream(name, text string) {
 			room--
 		}
 		o.collect(name, text[:room])
-		o.collect("stderr", fmt.Sprintf("\n[This cell has printed %d MiB. Only the end of what follows will be shown.]\n", streamLimit>>20))
+		o.collect("stderr", fmt.Sprintf("\n[This cell has printed %d KiB. Only the end of what follows will be shown.]\n", streamLimit>>10))
 		text = text[room:]
 	}
 	o.tail = append(o.tail, text[max(0, len(text)-streamTail-1):]...)
@@ -66,20 +69,29 @@ func (o *cellOutput) Stream(name, text string) {
 func (o *cellOutput) Display(display Display) { o.show("display_data", display) }
 
 func (o *cellOutput) Update(display Display) {
-	if display.ID != "" {
-		o.show("update_display_data", display)
+	if display.ID == "" {
+		return
 	}
+	o.mutex.Lock()
+	defer o.mutex.Unlock()
+	o.updates = append(slices.DeleteFunc(o.updates, func(older Display) bool { return older.ID == display.ID }), display)
+	o.flushSoon()
 }
 
 func (o *cellOutput) Result(display Display) { o.show("execute_result", display) }
 
+func (d Display) content() object {
+	content := object{"data": orEmpty(d.Data), "metadata": orEmpty(d.Metadata)}
+	if d.ID != "" {
+		content["transient"] = object{"display_id": d.ID}
+	}
+	return content
+}
+
 func (o *cellOutput) show(kind string, display Display) {
 	o.mutex.Lock()
 	defer o.mutex.Unlock()
-	content := object{"data": orEmpty(display.Data), "metadata": orEmpty(display.Metadata)}
-	if display.ID != "" {
-		content["transient"] = object{"display_id": display.ID}
-	}
+	content := display.content()
 	if kind == "execute_result" {
 		content["execution_count"] = o.count
 		o.result = display
@@ -115,8 +127,12 @@ func (o *cellOutput) collect(name, text string) {
 		o.stream = name
 	}
 	o.pending = append(o.pending, text...)
+	o.flushSoon()
+}
+
+func (o *cellOutput) flushSoon() {
 	if o.timer == nil {
-		o.timer = time.AfterFunc(streamDelay, func() {
+		o.timer = time.AfterFunc(flushDelay, func() {
 			o.mutex.Lock()
 			defer o.mutex.Unlock()
 			o.flush()
@@ -129,8 +145,13 @@ func (o *cellOutput) flush() {
 		return
 	}
 	o.timer.Stop()
-	o.send("stream", object{"name": o.stream, "text": string(o.pending)})
-	o.timer, o.pending = nil, o.pending[:0]
+	for _, display := range o.updates {
+		o.send("update_display_data", display.content())
+	}
+	if len(o.pending) > 0 {
+		o.send("stream", object{"name": o.stream, "text": string(o.pending)})
+	}
+	o.timer, o.updates, o.pending = nil, nil, o.pending[:0]
 }
 
 // send publishes a message, first slowing down a cell that has used up its burst.

@@ -100,7 +100,7 @@ func TestCursorCountsCodePoints(t *testing.T) {
 }
 
 func TestStopOnError(t *testing.T) {
-	for stop, want := range map[any]string{nil: `"aborted"`, true: `"aborted"`, false: `"ok"`} {
+	for stop, want := range map[any]string{nil: `["aborted",null]`, true: `["aborted",null]`, false: `["ok",3]`} {
 		f := start(t)
 		first := f.toShell.execute("wait")
 		failing := f.toShell.send("execute_request", object{"code": "fail", "stop_on_error": stop})
@@ -110,7 +110,8 @@ func TestStopOnError(t *testing.T) {
 		f.toShell.reply(first)
 		equalJSON(t, f.toShell.reply(failing)["status"], `"error"`)
 		followUp := f.toShell.execute("sent on seeing the failure")
-		equalJSON(t, f.toShell.reply(queued)["status"], want)
+		reply := f.toShell.reply(queued)
+		equalJSON(t, []any{reply["status"], reply["execution_count"]}, want)
 		equalJSON(t, f.toShell.reply(other)["status"], `"ok"`)
 		equalJSON(t, f.toShell.reply(followUp)["status"], `"ok"`)
 		f.fromIOPub.outputs(queued)
@@ -210,6 +211,22 @@ func TestDisplaysStayBelowTheServersRateLimit(t *testing.T) {
 		}
 		if times[900] != times[0] {
 			t.Error("a burst was slowed")
+		}
+	})
+}
+
+func TestOnlyTheLatestOfQuickUpdatesIsSent(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		sent := make(chan object, 1000)
+		output := newCellOutput(t.Context(), 1, func(_ string, content object) { sent <- content })
+		for index := range 1000 {
+			display := text(fmt.Sprint(index))
+			display.ID = fmt.Sprint(index % 2)
+			output.Update(display)
+		}
+		equalJSON(t, []any{(<-sent)["data"], (<-sent)["data"]}, `[{"text/plain":"998"},{"text/plain":"999"}]`)
+		if output.finish(); len(sent) > 0 {
+			t.Errorf("got %d more updates", len(sent))
 		}
 	})
 }
