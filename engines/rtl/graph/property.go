@@ -1,0 +1,86 @@
+package graph
+
+// A Property is an assertion or an assumption:
+//
+//	@(Clock) disable iff (Disable) Antecedent |-> Consequent
+//
+// a |=> b is held as a |-> 1 ##1 b, and a |-> b |-> c as a ##0 b |-> c. An
+// immediate assertion has the guard under which it executes as its antecedent.
+type Property struct {
+	Name   string // its label, with the instance's path; or else file:line; or the text, if it was given as text
+	Text   string
+	Span   Span
+	Assume bool
+	// Clock is zero if the text names none and there is no default clocking: any clock will do.
+	Clock      Clock
+	Disable    Node      // one bit, or None
+	Antecedent *Sequence // nil if there is no implication
+	Consequent *Sequence
+	// Err is set, and the sequences are not, if the property uses what is not supported.
+	Err error
+}
+
+// A SequenceKind is an operator of sequences.
+type SequenceKind uint8
+
+// The kinds of sequence.
+const (
+	Boolean SequenceKind = iota + 1 // Node, for one cycle
+	Delay                           // First ##[Min:Max] Second; a leading delay has the constant 1 as First
+	Repeat                          // First[*Min:Max], with Min at least 1
+	Either                          // First or Second
+)
+
+// Unbounded is the Max of a range that ends in $.
+const Unbounded = -1
+
+// A Sequence is a regular expression over cycles. None matches an empty stretch.
+type Sequence struct {
+	Kind          SequenceKind
+	Node          Node // one bit
+	Text          string
+	First, Second *Sequence
+	Min, Max      int
+}
+
+// Nodes returns the nodes that the property reads.
+func (p *Property) Nodes() []Node {
+	var nodes []Node
+	if p.Disable != None {
+		nodes = append(nodes, p.Disable)
+	}
+	return p.Consequent.appendNodes(p.Antecedent.appendNodes(nodes))
+}
+
+func (s *Sequence) appendNodes(nodes []Node) []Node {
+	switch {
+	case s == nil:
+		return nodes
+	case s.Kind == Boolean:
+		return append(nodes, s.Node)
+	}
+	return s.Second.appendNodes(s.First.appendNodes(nodes))
+}
+
+// History returns how many cycles a node looks back through $past, $rose, $fell and $stable.
+func (g *Graph) History(n Node) int {
+	depths := map[Node]int{}
+	var depth func(Node) int
+	depth = func(n Node) int {
+		deepest, seen := depths[n]
+		if seen {
+			return deepest
+		}
+		depths[n] = 0 // a gated $past holds its own value
+		d := g.At(n)
+		if d.Op == State && g.Registers[d.Index].Past {
+			deepest = 1 + depth(g.Registers[d.Index].Next)
+		}
+		for _, argument := range d.Args() {
+			deepest = max(deepest, depth(argument))
+		}
+		depths[n] = deepest
+		return deepest
+	}
+	return depth(n)
+}
