@@ -7,7 +7,7 @@ import (
 )
 
 // SolveInit turns the initial assumptions that define an arbitrary variable,
-// such as x == e or forall i :: a[i] == e, into its initial value. The runs
+// such as x == e or forall i :: g ==> a[i] == e, into its initial value. The runs
 // stay the same, but their queries lose those quantifiers and share more terms.
 func (s *System) SolveInit() {
 	store, count := s.Store, len(s.Init.Assumptions)
@@ -15,30 +15,28 @@ func (s *System) SolveInit() {
 		// An assumption must not reach back to an assertion that precedes it.
 		count = s.Init.Assertions[0].After
 	}
-	arbitrary := make(map[logic.Term]bool, len(s.State))
+	solved := &solution{store: store, origin: map[logic.Term]logic.Term{}, values: map[logic.Term]logic.Term{}, users: map[logic.Term][]logic.Term{}}
 	for _, variable := range s.State {
-		arbitrary[variable.Symbol] = true
+		solved.origin[variable.Symbol] = variable.Symbol
 	}
-	solved := &solution{store: store, values: map[logic.Term]logic.Term{}, users: map[logic.Term][]logic.Term{}}
 	for index := range s.Init.Assumptions[:count] {
 		assumption := &s.Init.Assumptions[index]
 		parts := Conjuncts(store, assumption.Condition)
-		kept := slices.DeleteFunc(slices.Clone(parts), func(part logic.Term) bool {
-			symbol, value := definition(store, solved.apply(part), func(symbol logic.Term) bool { return arbitrary[symbol] })
-			if symbol != logic.None {
-				solved.add(symbol, value)
-			}
-			return symbol != logic.None
-		})
+		kept := slices.DeleteFunc(slices.Clone(parts), func(part logic.Term) bool { return solved.solve(solved.apply(part)) })
 		if len(kept) < len(parts) {
 			assumption.Condition = store.And(kept...)
 		}
 	}
-	substitution := store.NewSubstitution()
-	for symbol, value := range solved.values {
-		substitution.Bind(symbol, value)
+	// What is left arbitrary of a solved memory goes by the memory's own symbol again.
+	values, names := store.NewSubstitution(), store.NewSubstitution()
+	for symbol, origin := range solved.origin {
+		if value, isSolved := solved.values[symbol]; isSolved {
+			values.Bind(symbol, value)
+		} else if symbol != origin {
+			names.Bind(symbol, origin)
+		}
 	}
-	s.rewriteInit(substitution.Apply)
+	s.rewriteInit(func(term logic.Term) logic.Term { return names.Apply(values.Apply(term)) })
 }
 
 func (s *System) rewriteInit(rewrite func(logic.Term) logic.Term) {
@@ -60,6 +58,7 @@ func (s *System) rewriteInit(rewrite func(logic.Term) logic.Term) {
 // A solution maps variables to values that mention no mapped variable.
 type solution struct {
 	store  *logic.Store
+	origin map[logic.Term]logic.Term // each variable that may be solved for, to the state symbol that it stands for
 	values map[logic.Term]logic.Term
 	users  map[logic.Term][]logic.Term // the variables whose values may mention the key
 }
@@ -72,6 +71,54 @@ func (s *solution) apply(term logic.Term) logic.Term {
 		}
 	}
 	return s.store.Substitute(term, from, to)
+}
+
+// solve reports whether the formula defines a variable, or the entries of a memory at which a guard holds.
+func (s *solution) solve(formula logic.Term) bool {
+	store := s.store
+	free := func(symbol logic.Term) bool { return s.origin[symbol] != logic.None }
+	if symbol, value := definition(store, formula, free); symbol != logic.None {
+		s.add(symbol, value)
+		return true
+	}
+	if store.Op(formula) != logic.OpForall {
+		return false
+	}
+	const mostCases = 16
+	bound, body := store.Binder(formula)
+	if store.Op(body) != logic.OpOr || len(store.Args(body)) > mostCases || store.HasQuantifier(body) {
+		return false
+	}
+	for index, claim := range store.Args(body) {
+		guard := store.Not(store.Or(slices.Delete(slices.Clone(store.Args(body)), index, index+1)...))
+		for _, fact := range Conjuncts(store, guard) {
+			atom, truth := fact, logic.True
+			if store.Op(fact) == logic.OpNot {
+				atom, truth = store.Arg(fact, 0), logic.False
+			}
+			claim = store.Substitute(claim, []logic.Term{atom}, []logic.Term{truth})
+		}
+		symbol, value := definition(store, store.Forall(bound, claim), free)
+		if symbol == logic.None || slices.Contains(store.Vars(guard), symbol) || len(store.Loose(claim)) != len(bound) {
+			continue
+		}
+		indices := indicesOf(store, symbol, claim)
+		rest := store.NewVar(store.Name(symbol), store.Sort(symbol))
+		s.origin[rest] = s.origin[symbol]
+		s.add(symbol, store.Lambda(indices, store.Ite(guard, store.Select(value, indices...), store.Select(rest, indices...))))
+		return true
+	}
+	return false
+}
+
+// indicesOf returns the indices at which a definition reads its memory, which it does only once.
+func indicesOf(store *logic.Store, memory, formula logic.Term) []logic.Term {
+	for term := range store.Walk(formula) {
+		if store.Op(term) == logic.OpSelect && store.Arg(term, 0) == memory {
+			return store.Args(term)[1:]
+		}
+	}
+	return nil
 }
 
 func (s *solution) add(symbol, value logic.Term) {

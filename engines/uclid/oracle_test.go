@@ -187,8 +187,12 @@ func newRandomModel(seed uint64) randomModel {
 	m.inAll = g.assertions
 	zeroed := ""
 	if start := m.start; g.IntN(3) > 0 {
-		zeroed = "x = 0bv2; assume y == x; assume forall (k : bv1) :: m[k] == 0bv2;"
-		m.start.run = func(s state, failed map[int]bool) []state { return start.run(state{inputPlace: s[inputPlace]}, failed) }
+		memory := []string{"m[k] == 0bv2", "k == 0bv1 ==> m[k] == y", "(k == 0bv1 ==> m[k] == 0bv2) && (k != 0bv1 ==> m[k] == x)"}
+		form := g.IntN(len(memory))
+		zeroed = "x = 0bv2; assume y == x; assume forall (k : bv1) :: " + memory[form] + ";"
+		m.start.run = func(s state, failed map[int]bool) []state {
+			return start.run(state{3: s[3] * (form & 1), inputPlace: s[inputPlace]}, failed)
+		}
 	}
 	m.text = fmt.Sprintf(`module main { var x, y : bv2; var m : [bv1]bv2; input i : bv2;
 init { %s %s }
