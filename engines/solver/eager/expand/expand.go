@@ -49,7 +49,7 @@ type Expander struct {
 	indexSets map[logic.Sort]*indexSet  // by array sort
 	setOrder  []*indexSet
 	witnesses []logic.Term
-	pending   []logic.Term // lemmas not yet expanded
+	pending   []lemma
 	laws      []logic.Term // lemmas that need no expanding
 
 	marks        map[logic.Term]mark

@@ -117,6 +117,12 @@ func (x *Expander) newWitness(name string, sorts []logic.Sort) []logic.Term {
 	return witness
 }
 
+// A lemma is an implication whose body is not yet expanded. Its guard, a proxy,
+// is left unmarked: the lemma gives no reason to need the opposite of it.
+type lemma struct{ guard, body logic.Term }
+
+func (x *Expander) queue(guard, body logic.Term) { x.pending = append(x.pending, lemma{guard, body}) }
+
 // tie queues the lemmas for a proxy that may now be needed true, or false.
 func (x *Expander) tie(proxy logic.Term, needed bool) {
 	s, t := x.store, x.proxies[proxy]
@@ -128,15 +134,15 @@ func (x *Expander) tie(proxy logic.Term, needed bool) {
 		array := s.Sort(s.Arg(t, 0))
 		witness := x.newWitness("differing_index", s.Info(array).Indices)
 		x.noteIndex(array, witness)
-		x.pending = append(x.pending, s.Or(proxy, s.Not(x.agreeAt(s.Arg(t, 0), s.Arg(t, 1), witness))))
+		x.queue(s.Not(proxy), s.Not(x.agreeAt(s.Arg(t, 0), s.Arg(t, 1), witness)))
 	case needed != (op == logic.OpExists):
 		effort.Outside("the quantifier in %s", s.Brief(t))
 	default:
 		instance := s.Instantiate(t, x.newWitness("witness", x.boundSorts(t))...)
 		if x.survey(instance); needed {
-			x.pending = append(x.pending, s.Implies(proxy, instance))
+			x.queue(proxy, instance)
 		} else {
-			x.pending = append(x.pending, s.Implies(instance, proxy))
+			x.queue(s.Not(proxy), s.Not(instance))
 		}
 	}
 }
@@ -153,7 +159,7 @@ func (x *Expander) Lemmas() (lemmas []logic.Term) {
 			return lemmas
 		}
 		for _, lemma := range pending {
-			lemmas = append(lemmas, x.expanded(lemma))
+			lemmas = append(lemmas, x.store.Implies(lemma.guard, x.expanded(lemma.body)))
 		}
 		for _, law := range laws {
 			x.mark(law, positive)
@@ -177,12 +183,12 @@ func (x *Expander) instantiate(set *indexSet) {
 			set.indices, set.separated = append(set.indices, all...), math.MaxInt
 			break
 		}
-		x.pending = append(x.pending, s.Not(s.AllEq(set.other, set.indices[set.separated])))
+		x.queue(logic.True, s.Not(s.AllEq(set.other, set.indices[set.separated])))
 	}
 	for _, e := range set.equalities {
 		for ; e.done < len(set.indices); e.done++ {
 			x.meter.Step()
-			x.pending = append(x.pending, s.Implies(e.proxy, x.agreeAt(e.a, e.b, set.indices[e.done])))
+			x.queue(e.proxy, x.agreeAt(e.a, e.b, set.indices[e.done]))
 		}
 	}
 }

@@ -124,10 +124,10 @@ func (x *Expander) handle(array logic.Term) logic.Term {
 	}
 	sort := s.Sort(array)
 	made := handle{array, s.NewVar(fmt.Sprint("array_", len(x.handles)+1), s.UninterpretedSort("name of "+s.SortName(sort))), s.NewVar("copy", sort)}
-	x.pending = append(x.pending, s.Eq(made.copy, array))
+	x.queue(logic.True, s.Eq(made.copy, array))
 	for _, earlier := range x.handles {
 		if x.meter.Step(); s.Sort(earlier.array) == sort {
-			x.pending = append(x.pending, s.Eq(s.Eq(made.name, earlier.name), s.Eq(made.copy, earlier.copy)))
+			x.queue(logic.True, s.Eq(s.Eq(made.name, earlier.name), s.Eq(made.copy, earlier.copy)))
 		}
 	}
 	x.handles = append(x.handles, made)
