@@ -240,20 +240,25 @@ func (h TransferFunction) scale(scaling Scaling, stable bool) string {
 	if !stable {
 		measure, aim = func(h TransferFunction) float64 { return math.Abs(h.Gain()) }, "the leading coefficient up to each inner section's output is"
 	}
-	if whole := measure(h); whole == 0 || math.IsInf(whole, 0) || math.IsNaN(whole) {
+	whole := measure(h)
+	if whole == 0 || math.IsInf(whole, 0) || math.IsNaN(whole) {
 		return "Left the gains as they were, since the filter's gain is not a finite positive number."
 	}
-	last := len(h.Sections) - 1
+	// Following a gain below 1 means that lowering the design's gain relieves every section.
+	target, last := min(1, whole), len(h.Sections)-1
+	if !stable {
+		target = 1
+	}
 	factors, rest := make([]float64, last+1), 1.0
 	for index := range h.Sections {
 		factors[index] = rest
 		if index < last {
-			factors[index] = 1 / measure(TransferFunction{Sections: h.Sections[:index+1]})
+			factors[index] = target / measure(TransferFunction{Sections: h.Sections[:index+1]})
 			rest /= factors[index]
 		}
 		h.Sections[index].B = scaled(h.Sections[index].B, factors[index])
 	}
-	return fmt.Sprintf("Multiplied the numerators by %s, so that %s 1.", list(factors), aim)
+	return fmt.Sprintf("Multiplied the numerators by %s, so that %s %.4g.", list(factors), aim, target)
 }
 
 func (h TransferFunction) peakGain() (peak float64) {

@@ -26,6 +26,9 @@ func (r Range) Size() float64 {
 // Including returns the least range that contains r and value.
 func (r Range) Including(value int64) Range { return Range{min(r.Low, value), max(r.High, value)} }
 
+// Span returns r as a span.
+func (r Range) Span() Span { return Span{big.NewInt(r.Low), big.NewInt(r.High)} }
+
 // A Span is a Range of any size.
 type Span struct {
 	Low, High *big.Int
@@ -110,4 +113,30 @@ func (g *Graph) StoredRange(node *Node, enclosure Enclosure) Range {
 		return enclosure.Wanted.Clamp(node.Format)
 	}
 	return Whole(node.Format)
+}
+
+// Confine narrows the ranges of a component's nodes, starting from their whole
+// formats, and returns the nodes' last enclosures. Given ranges for the nodes that
+// it reads, the results hold on every periodic orbit, overflow or not, because each
+// round is true one step later than the round before. With fromRest every range keeps
+// 0, and the results hold at all times in a run that starts from rest.
+func (g *Graph) Confine(component Component, ranges []Range, fromRest bool) []Enclosure {
+	const maxRounds = 48
+	for _, index := range component.Nodes {
+		ranges[index] = Whole(g.Nodes[index].Format)
+	}
+	enclosures := make([]Enclosure, len(component.Nodes))
+	for round, changed := 0, true; changed && round < maxRounds; round++ {
+		changed = false
+		for position, index := range component.Nodes {
+			enclosures[position] = g.Enclose(&g.Nodes[index], ranges)
+			stored := g.StoredRange(&g.Nodes[index], enclosures[position])
+			if fromRest {
+				stored = stored.Including(0)
+			}
+			changed = changed || stored != ranges[index] && len(component.Registers) > 0
+			ranges[index] = stored
+		}
+	}
+	return enclosures
 }

@@ -89,7 +89,7 @@ type tap struct {
 
 type operation struct {
 	method      method
-	slot        int
+	index, slot int
 	taps        []tap
 	products    []rounder
 	sum         rounder
@@ -158,7 +158,7 @@ func (m *Machine) compile(index int, component graph.Component) operation {
 		shift -= node.Divisor.Fraction
 	}
 	op := operation{
-		method: chooseMethod(g, node, shift), slot: m.first[index], node: node, flag: Inside,
+		method: chooseMethod(g, node, shift), index: index, slot: m.first[index], node: node, flag: Inside,
 		sum: newRounder(g.SumRounding, shift), widen: uint(max(0, -shift)),
 		accumulator: newLimiter(node.Accumulator, g.Overflow), store: newLimiter(node.Format, g.Overflow),
 	}
@@ -237,6 +237,9 @@ func (m *Machine) State(buffer, slots []int64) []int64 {
 
 // Value returns what a node stored in the latest step.
 func (m *Machine) Value(slots []int64, node int) int64 { return slots[m.first[node]+1] }
+
+// Operand returns the value that a node had, in the latest step, delay steps before.
+func (m *Machine) Operand(slots []int64, node, delay int) int64 { return slots[m.first[node]+delay+1] }
 
 // Step consumes one raw input. The machine must be of a whole graph.
 func (m *Machine) Step(slots []int64, input int64) Overflows {

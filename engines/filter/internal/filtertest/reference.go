@@ -19,6 +19,7 @@ type Reference struct {
 	options  filter.Options
 	sections []section
 	state    []float64
+	scratch  [16]float64
 	used     int  // how much of the state this step has claimed
 	latest   bool // whether the latest sum overflowed
 	result   bool // whether the sum that gave the latest section's result did

@@ -1,0 +1,76 @@
+package cycles
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"assay/engines/filter"
+	"assay/engines/filter/internal/filtertest"
+	"assay/engines/verdict"
+)
+
+var trials = filtertest.Trials()
+
+// bruteForce tells, by class, whether some orbit under one input violates the property.
+func bruteForce(f *filter.Implementation, orbits []filtertest.Orbit, input float64, tolerance *float64) (violated [2]bool) {
+	steady := real(f.Design.At(0)) * input
+	for _, orbit := range orbits {
+		bad := len(orbit.Outputs) > 1 || slices.ContainsFunc(orbits, func(other filtertest.Orbit) bool {
+			return len(other.Outputs) == 1 && other.Outputs[0] != orbit.Outputs[0] && (orbit.Overflowed || !other.Overflowed)
+		})
+		if tolerance != nil {
+			bad = slices.ContainsFunc(orbit.Outputs, func(output float64) bool { return math.Abs(output-steady) > *tolerance })
+		}
+		if bad && orbit.Overflowed {
+			violated[overflowing] = true
+		} else if bad {
+			violated[granular] = true
+		}
+	}
+	return violated
+}
+
+func TestBruteForceNeverContradictsAVerdict(t *testing.T) {
+	random := rand.New(rand.NewPCG(7, 7))
+	var tally filtertest.Tally
+	reasons := map[string]int{}
+	for trial := range *trials {
+		f := filtertest.Random(random, 4, 8, []int{12, 12, 12, 12, 12, 12, 12, 16}[trial%8])
+		format, reference := f.Options.Input, filtertest.NewReference(f)
+		var low, high int64
+		if random.IntN(2) == 0 {
+			low = format.Min() + random.Int64N(2*format.Max()+2)
+			low >>= random.IntN(3)
+			high = min(format.Max(), low+random.Int64N(int64(max(1, min(30, 1<<13/reference.States())))))
+		}
+		options := Options{Input: filter.Interval{Low: format.Value(low), High: format.Value(high)}, GranularOnly: random.IntN(8) == 0}
+		if random.IntN(3) == 0 {
+			options.Tolerance = new(f.Options.Output.Step() * 8 * random.Float64())
+		}
+		result, err := Check(t.Context(), f, options)
+		if err != nil {
+			t.Fatalf("%v %v: %v", f, f.Sections, err)
+		}
+		tally.Add(f, result.Verdict)
+		reasons[result.Overflow.Reason]++
+		var violated [2]bool
+		for raw := low; raw <= high; raw++ {
+			input := format.Value(raw)
+			orbits := reference.Orbits(input)
+			found := bruteForce(f, orbits, input, options.Tolerance)
+			violated = [2]bool{violated[0] || found[0], violated[1] || found[1]}
+			if result.Bound != nil && bruteForce(f, orbits, input, new(*result.Bound+1e-9))[granular] {
+				t.Fatalf("%v %v %+v: an orbit exceeds the bound %v", f, f.Sections, options, *result.Bound)
+			}
+		}
+		for class, part := range []Part{result.Granular, result.Overflow} {
+			if part.Verdict == verdict.Proved && violated[class] || part.Verdict == verdict.Refuted && !violated[class] {
+				t.Fatalf("%v %v %+v: part %d is %+v, against brute force; %s", f, f.Sections, options, class, part, result.Summary)
+			}
+		}
+	}
+	tally.Check(t)
+	t.Log(reasons)
+}

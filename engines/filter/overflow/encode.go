@@ -1,0 +1,178 @@
+package overflow
+
+import (
+	"fmt"
+	"math/big"
+
+	"assay/engines/filter/graph"
+	"assay/engines/fixed"
+	"assay/engines/logic"
+)
+
+// An encoder unrolls a graph into bit-vector terms, as graph.Interpreter runs it.
+// Every term is a signed number, and every operation widens its result enough to be exact.
+type encoder struct {
+	store   *logic.Store
+	graph   *graph.Graph
+	history [][]logic.Term // by node, then delay
+	inputs  []logic.Term
+}
+
+// newEncoder starts from rest, or from a state of variables.
+func newEncoder(store *logic.Store, g *graph.Graph, fromRest bool) *encoder {
+	e := &encoder{store: store, graph: g}
+	for node, depth := range g.Depths() {
+		past, width := make([]logic.Term, depth+1), g.Nodes[node].Format.Width()
+		for delay := 1; delay <= depth; delay++ {
+			if past[delay] = store.BitVec(0, width); !fromRest {
+				past[delay] = store.NewVar(fmt.Sprintf("state.%d.%d", node, delay), store.BitVecSort(width))
+			}
+		}
+		e.history = append(e.history, past)
+	}
+	return e
+}
+
+// step adds a new input variable. It returns, by node, the stored values and the conditions for an overflow.
+func (e *encoder) step() (values, overflows []logic.Term) {
+	input := e.store.NewVar(fmt.Sprintf("input.%d", len(e.inputs)), e.store.BitVecSort(e.graph.InputFormat().Width()))
+	e.inputs, e.history[graph.Input][0] = append(e.inputs, input), input
+	values, overflows = []logic.Term{input}, []logic.Term{e.store.Or()}
+	for index := 1; index < len(e.graph.Nodes); index++ {
+		value, overflow := e.node(&e.graph.Nodes[index])
+		e.history[index][0] = value
+		values, overflows = append(values, value), append(overflows, overflow)
+	}
+	for _, past := range e.history {
+		copy(past[1:], past)
+	}
+	return values, overflows
+}
+
+func (e *encoder) node(node *graph.Node) (value, overflow logic.Term) {
+	g := e.graph
+	var excesses []logic.Term
+	fit := func(value logic.Term, format fixed.Format) logic.Term {
+		if format.IsZero() {
+			return value
+		}
+		fitted, outside := e.fit(value, format)
+		excesses = append(excesses, outside)
+		return fitted
+	}
+	eachStep := fixed.Format{} // wrapping once at the end gives the same sum
+	if g.Overflow == fixed.Saturate {
+		eachStep = node.Accumulator
+	}
+	sum := e.constant(0)
+	for _, term := range node.Terms {
+		product := e.multiply(e.history[term.Source][term.Delay], term.Gain.Raw)
+		product = fit(e.shift(product, g.ProductShift(node, term), g.ProductRounding), eachStep)
+		operation := logic.OpBVAdd
+		if term.Subtract {
+			operation = logic.OpBVSub
+		}
+		sum = fit(e.apply(operation, sum, product, 1), eachStep)
+	}
+	sum = fit(sum, node.Accumulator)
+	shift := node.SumFraction - node.Format.Fraction
+	if node.HasDivisor() { // only DSVerifier divides, by a divisor as fine as the sum, toward zero
+		sum = e.apply(logic.OpBVSDiv, e.shift(sum, shift-node.Divisor.Fraction, fixed.Floor), e.constant(node.Divisor.Raw), 1)
+	} else {
+		sum = e.shift(sum, shift, g.SumRounding)
+	}
+	value = fit(sum, node.Format)
+	return value, e.store.Or(excesses...)
+}
+
+func (e *encoder) constant(value int64) logic.Term { return e.bigConstant(big.NewInt(value)) }
+
+func (e *encoder) bigConstant(value *big.Int) logic.Term {
+	return e.store.BigBitVec(value, fixed.Holding(value, 0).Width())
+}
+
+func (e *encoder) resize(value logic.Term, width int) logic.Term {
+	switch own := e.store.Width(value); {
+	case own < width:
+		return e.store.SignExtend(value, width-own)
+	case own > width:
+		return e.store.Extract(value, width-1, 0)
+	}
+	return value
+}
+
+// apply works at the width of the wider operand plus some more bits.
+func (e *encoder) apply(operation logic.Op, a, b logic.Term, more int) logic.Term {
+	width := max(e.store.Width(a), e.store.Width(b)) + more
+	return e.store.BV(operation, e.resize(a, width), e.resize(b, width))
+}
+
+// multiply adds and subtracts shifted copies, by the signed digits of the gain,
+// which makes a much smaller circuit than a general multiplier.
+func (e *encoder) multiply(value logic.Term, gain int64) logic.Term {
+	rest := big.NewInt(gain)
+	width := e.store.Width(value) + rest.BitLen()
+	product := e.store.BitVec(0, width)
+	for position := 0; rest.Sign() != 0; position++ {
+		if rest.Bit(0) == 1 {
+			operation, digit := logic.OpBVAdd, int64(1)
+			if rest.Bit(1) == 1 {
+				operation, digit = logic.OpBVSub, -1
+			}
+			product = e.store.BV(operation, product, e.resize(e.shift(value, -position, fixed.Floor), width))
+			rest.Sub(rest, big.NewInt(digit))
+		}
+		rest.Rsh(rest, 1)
+	}
+	return product
+}
+
+// shift divides by 2^bits and rounds, or multiplies if bits is negative.
+func (e *encoder) shift(value logic.Term, bits int, mode fixed.Rounding) logic.Term {
+	s := e.store
+	if bits == 0 {
+		return value
+	}
+	if bits < 0 {
+		return s.Concat(value, s.BitVec(0, -bits))
+	}
+	width := max(s.Width(value), bits+1)
+	value = e.resize(value, width)
+	isSet := func(high, low int) logic.Term {
+		if high < low {
+			return s.Or()
+		}
+		return s.Not(s.Eq(s.Extract(value, high, low), s.BitVec(0, high-low+1)))
+	}
+	negative, odd, half, below := isSet(width-1, width-1), isSet(bits, bits), isSet(bits-1, bits-1), isSet(bits-2, 0)
+	up := map[fixed.Rounding]logic.Term{
+		fixed.Nearest:     s.And(half, s.Or(below, s.Not(negative))),
+		fixed.NearestEven: s.And(half, s.Or(below, odd)),
+		fixed.NearestUp:   half,
+		fixed.Floor:       s.Or(),
+		fixed.Ceil:        s.Or(half, below),
+		fixed.TowardZero:  s.And(negative, s.Or(half, below)),
+	}[mode]
+	return e.apply(logic.OpBVAdd, s.Extract(value, width-1, bits), s.Ite(up, s.BitVec(1, 2), s.BitVec(0, 2)), 1)
+}
+
+func (e *encoder) fit(value logic.Term, format fixed.Format) (fitted, outside logic.Term) {
+	s, width := e.store, format.Width()
+	fitted = e.resize(value, width)
+	if s.Width(value) <= width {
+		return fitted, s.Or()
+	}
+	outside = s.Not(s.Eq(e.resize(fitted, s.Width(value)), value))
+	if e.graph.Overflow == fixed.Saturate {
+		negative := e.apply(logic.OpBVSLess, value, e.constant(0), 0)
+		rail := s.Ite(negative, s.BitVec(uint64(format.Min()), width), s.BitVec(uint64(format.Max()), width))
+		fitted = s.Ite(outside, rail, fitted)
+	}
+	return fitted, outside
+}
+
+// within says that a value lies in a range.
+func (e *encoder) within(value logic.Term, r graph.Range) logic.Term {
+	below, above := e.apply(logic.OpBVSLess, value, e.constant(r.Low), 0), e.apply(logic.OpBVSLess, e.constant(r.High), value, 0)
+	return e.store.Not(e.store.Or(below, above))
+}
