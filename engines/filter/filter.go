@@ -74,8 +74,8 @@ type Implementation struct {
 	Sections []Section               `json:"sections"`
 	Choices  []string                `json:"choices"` // what was decided on the user's behalf
 	Graph    *graph.Graph            `json:"-"`
-
-	caveats []string
+	// Faults are what would be errors, but DSVerifier's arithmetic accepts.
+	Faults []*CoefficientError `json:"-"`
 }
 
 // Implement quantizes h. A coefficient that does not fit, or a numerator that
@@ -120,6 +120,13 @@ func (f *Implementation) Quantized() design.TransferFunction {
 	return h
 }
 
+// FeedsOutputBack reports whether the output node is part of the state, and so has the state's format.
+func (f *Implementation) FeedsOutputBack() bool {
+	return slices.ContainsFunc(f.Graph.Nodes, func(node graph.Node) bool {
+		return slices.ContainsFunc(node.Terms, func(term graph.Term) bool { return term.Source == f.Graph.Output })
+	})
+}
+
 // String describes the arithmetic in a phrase.
 func (f *Implementation) String() string {
 	o := f.Options
@@ -146,7 +153,13 @@ func (f *Implementation) Assumptions(more ...string) []string {
 	if f.Options.Accumulator.IsZero() && f.Options.Like == "" {
 		assumptions = append(assumptions, "The accumulator is wide enough for every product and partial sum.")
 	}
-	return slices.Concat(assumptions, f.caveats, more)
+	if f.Options.Structure.Form.isDSVerifierDelta() {
+		assumptions = append(assumptions, "As in DSVerifier, delta-domain coefficients run through plain delays, which is not the designed filter.")
+	}
+	for _, fault := range f.Faults {
+		assumptions = append(assumptions, "As in DSVerifier, it is accepted that "+fault.Problem+".")
+	}
+	return append(assumptions, more...)
 }
 
 // An Interval is the real numbers from Low to High, ends included.

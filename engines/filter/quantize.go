@@ -46,7 +46,9 @@ func (f *Implementation) quantize(factors []design.TransferFunction) error {
 	for _, section := range ideals {
 		b, a := f.rawCoefficients(section.b), f.rawCoefficients(section.a)
 		if f.Options.Like == DSVerifier && a[0] == 0 {
-			return fmt.Errorf("a0 quantizes to 0 in %v, and the filter divides by it; use more fraction bits", f.Options.Coefficients)
+			leading, _ := section.a[0].Float64()
+			problem := fmt.Sprintf("a0, %.3g, quantizes to zero in %v, and the filter divides by it", leading, f.Options.Coefficients)
+			return &CoefficientError{problem, f.neededFormat(ideals, f.fractionFor(leading))}
 		}
 		f.addSection(b, a, section.step)
 	}
@@ -73,7 +75,6 @@ func (f *Implementation) idealSection(factor design.TransferFunction, suffix str
 		return ideal{}, fmt.Errorf("the filter has order %d; the most for a transposed form is %d", order, design.MaxRoots)
 	case form.isDSVerifierDelta():
 		step := new(big.Rat).SetFloat64(f.Options.Delta)
-		f.caveats = append(f.caveats, "As in DSVerifier, delta-domain coefficients run through plain delays, which is not the designed filter.")
 		return ideal{b: b.Delta(step), a: a.Delta(step)}, nil
 	case f.Options.Like == DSVerifier:
 		return ideal{b: b, a: a}, nil
@@ -146,7 +147,7 @@ func (f *Implementation) checkCoefficients(ideals []ideal) error {
 		switch {
 		case fault == nil:
 		case f.Options.Like == DSVerifier && f.neededFormat(ideals, format.Fraction).Width() <= fixed.MaxWidth:
-			f.caveats = append(f.caveats, "As in DSVerifier, it is accepted that "+fault.Problem+".")
+			f.Faults = append(f.Faults, fault)
 		default:
 			return fault
 		}
@@ -174,7 +175,6 @@ func (f *Implementation) findMisfit(ideals []ideal) *CoefficientError {
 }
 
 func (f *Implementation) findVanishing(ideals []ideal) *CoefficientError {
-	const usefulBits = 4 // what the suggested format leaves of the largest coefficient
 	format := f.Options.Coefficients
 	var fault *CoefficientError
 	for index, section := range ideals {
@@ -185,8 +185,7 @@ func (f *Implementation) findVanishing(ideals []ideal) *CoefficientError {
 		for _, coefficient := range section.b.Floats() {
 			largest = max(largest, math.Abs(coefficient))
 		}
-		_, exponent := math.Frexp(largest)
-		if fraction := max(usefulBits-exponent, format.Fraction+1); fault == nil || fraction > fault.Needed.Fraction {
+		if fraction := f.fractionFor(largest); fault == nil || fraction > fault.Needed.Fraction {
 			fault = &CoefficientError{
 				fmt.Sprintf("the numerator%s, at most %.3g, quantizes to zero in %v", f.sectionSuffix(index, len(ideals)), largest, format),
 				f.neededFormat(ideals, fraction),
@@ -194,6 +193,13 @@ func (f *Implementation) findVanishing(ideals []ideal) *CoefficientError {
 		}
 	}
 	return fault
+}
+
+// fractionFor returns fraction bits that leave a few significant ones to a coefficient that now has none.
+func (f *Implementation) fractionFor(coefficient float64) int {
+	const usefulBits = 4
+	_, exponent := math.Frexp(coefficient)
+	return max(usefulBits-exponent, f.Options.Coefficients.Fraction+1)
 }
 
 // rawCoefficients saturates at 64 bits, which checkCoefficients does not let pass.
