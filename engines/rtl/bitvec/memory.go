@@ -12,6 +12,7 @@ const pageSize = 32
 type Memory struct {
 	width int
 	pages map[uint64]*page
+	known map[uint64]bool // the pages that may hold a known bit
 }
 
 type page struct {
@@ -20,14 +21,14 @@ type page struct {
 }
 
 // NewMemory returns a memory of unknown words.
-func NewMemory(width int) *Memory { return &Memory{width, map[uint64]*page{}} }
+func NewMemory(width int) *Memory { return &Memory{width, map[uint64]*page{}, map[uint64]bool{}} }
 
 // Clone returns an independent copy, cheaply. For other goroutines it counts as a change to m.
 func (m *Memory) Clone() *Memory {
 	for _, p := range m.pages {
 		p.shared = true
 	}
-	return &Memory{m.width, maps.Clone(m.pages)}
+	return &Memory{m.width, maps.Clone(m.pages), maps.Clone(m.known)}
 }
 
 // At returns a word.
@@ -48,7 +49,19 @@ func (m *Memory) Set(address uint64, word Value) {
 		}
 		p, m.pages[address/pageSize] = fresh, fresh
 	}
-	p.words[address%pageSize] = word
+	p.words[address%pageSize], m.known[address/pageSize] = word, true
+}
+
+// Doubt marks every bit as unknown.
+func (m *Memory) Doubt() {
+	for number := range m.known {
+		words := m.pages[number].words
+		for i, word := range words {
+			words[i] = word.doubted(true)
+		}
+		m.pages[number] = &page{words: words}
+	}
+	m.known = map[uint64]bool{}
 }
 
 // Words yields the words that were set, by rising address.

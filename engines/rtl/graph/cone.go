@@ -74,8 +74,11 @@ func (c *Cone) sortLeaves() {
 			c.Unknowns = append(c.Unknowns, n)
 		case Input:
 			c.Inputs = append(c.Inputs, n)
-			if box := c.Graph.Signals[d.Index].BlackBox; box != "" {
-				assumption := box + " is a black box: its outputs take any value in each cycle"
+			if signal := c.Graph.Signals[d.Index]; signal.BlackBox != "" {
+				assumption := signal.BlackBox + " is a black box: its outputs take any value in each cycle"
+				if signal.Pulse {
+					assumption = signal.BlackBox + " is a black box: its clock output passes any of the edges of the check's clock, and no others"
+				}
 				if !slices.Contains(c.Assumptions, assumption) {
 					c.Assumptions = append(c.Assumptions, assumption)
 				}

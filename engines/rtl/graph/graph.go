@@ -180,6 +180,8 @@ type Signal struct {
 	Dimensions []Range
 	// BlackBox names the instance whose output this is, as "path (module)".
 	BlackBox string
+	// Pulse marks a stand-in for a clock that leaves a black box: it is set in the cycles in which that clock ticks.
+	Pulse bool
 }
 
 // A Clock is an edge of an input of the top module. In the zero Clock, Node is None.
@@ -201,6 +203,7 @@ type Register struct {
 	Signal int // in Graph.Signals; -1 if Past
 	Low    int // where its bits start in the signal
 	Past   bool
+	Reset  bool // it has an asynchronous reset
 	// Initial is the value that declarations and initial blocks give it; other bits are unknown.
 	Initial bitvec.Value
 	// A memory has Words > 0, and Contents in place of Initial.

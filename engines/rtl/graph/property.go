@@ -16,6 +16,7 @@ type Property struct {
 	Disable    Node      // one bit, or None
 	Antecedent *Sequence // nil if there is no implication
 	Consequent *Sequence
+	Signals    []int // in Graph.Signals: those that its text names
 	// Err is set, and the sequences are not, if the property uses what is not supported.
 	Err error
 }
