@@ -27,6 +27,9 @@ import (
 // uclidCorpus holds models from the UCLID5 repository. They are not part of the project.
 const uclidCorpus = "../shared/corpus/uclid5"
 
+// baselineLimit stops a baseline run. It then counts as this long, which understates the ratio.
+const baselineLimit = 2 * time.Minute
+
 func benchUCLID(ctx context.Context, b *bench) error {
 	if err := benchUnrolling(ctx, b); err != nil {
 		return err
@@ -132,7 +135,11 @@ func benchPipelines(ctx context.Context, b *bench) error {
 		}
 		ratio := baseline.Seconds() / ours.Seconds()
 		logarithms += math.Log(ratio)
-		b.note("Y86-64 "+strings.Split(filepath.Base(path), "-")[1], fmt.Sprintf("%.2f s, baseline %.2f s, %.1f times", ours.Seconds(), baseline.Seconds(), ratio))
+		figures := fmt.Sprintf("%.2f s, baseline %.2f s, %.1f times", ours.Seconds(), baseline.Seconds(), ratio)
+		if baseline == baselineLimit {
+			figures += " or more: the baseline was stopped"
+		}
+		b.note("Y86-64 "+strings.Split(filepath.Base(path), "-")[1], figures)
 	}
 	mean := math.Exp(logarithms / float64(len(paths)))
 	b.target("Y86-64, geometric mean", fmt.Sprintf("%.1f times the baseline's speed", mean), "at least 5", mean >= 5)
@@ -165,8 +172,13 @@ func timeBaseline(ctx context.Context, b *bench, path string) (time.Duration, er
 	if err != nil {
 		return 0, err
 	}
+	limited, cancel := context.WithTimeout(ctx, baselineLimit)
+	defer cancel()
 	start := time.Now()
-	printed, err := output(ctx, nil, z3, file)
+	printed, err := output(limited, nil, z3, file)
+	if ctx.Err() == nil && limited.Err() != nil {
+		return baselineLimit, nil
+	}
 	if err == nil && string(printed) != strings.Repeat("unsat\n", len(checks)) {
 		err = fmt.Errorf("on %s the baseline answered %q", path, printed)
 	}

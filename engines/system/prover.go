@@ -19,9 +19,12 @@ const (
 	quantifierPatience = 10 * time.Second
 )
 
+// scopeSizes are tried in turn in the search for a small model.
+var scopeSizes = [...]int{2, 4}
+
 // A Prover decides formulas under a growing list of hypotheses, with one
 // incremental solver. It meets quantifiers with two rounds of instantiation,
-// and then leaves them to the solver. It belongs to one goroutine.
+// then looks for a small model, and then leaves them to the solver. It belongs to one goroutine.
 type Prover struct {
 	store        *logic.Store
 	factory      solver.Factory
@@ -146,11 +149,35 @@ func (p *Prover) escalate(ctx context.Context, question Question, goals, hypothe
 			}
 		}
 	}
-	answer, err := p.askNatively(ctx, question, slices.Concat(goals, hypotheses))
+	formulas := slices.Concat(goals, hypotheses)
+	for _, size := range scopeSizes {
+		if answer, err := p.searchScope(ctx, formulas, size); err != nil || answer.Status == solver.Sat {
+			return answer, err
+		}
+	}
+	answer, err := p.askNatively(ctx, question, formulas)
 	if answer.Status == solver.Unknown {
 		answer.Model, answer.Reason = candidate, "instantiation found no proof, and on the quantifiers themselves "+answer.Reason
 	}
 	return answer, err
+}
+
+// searchScope answers Sat if it finds a small model and shows that the quantified formulas hold in it.
+func (p *Prover) searchScope(ctx context.Context, formulas []logic.Term, size int) (Answer, error) {
+	scope := p.instantiator.Scope(formulas, size)
+	if scope == nil {
+		return Answer{}, nil
+	}
+	guess, err := solver.Solve(ctx, p.factory, p.store, solver.Query{Assume: scope.Formulas, Model: true})
+	if err != nil || guess.Status != solver.Sat {
+		return Answer{}, err
+	}
+	guess.Model = scope.Complete(guess.Model)
+	test, err := solver.Solve(ctx, p.factory, p.store, solver.Query{Assume: scope.Doubt(guess.Model, formulas)})
+	if err != nil || test.Status != solver.Unsat {
+		return Answer{}, err
+	}
+	return Answer{guess, guess.Backend + ", a small model of the quantifiers"}, nil
 }
 
 // askNatively uses a solver of its own, so that the incremental one never sees a quantifier.

@@ -9,7 +9,7 @@
 // Microprocessors in UCLID" (FMCAD 2002).
 //
 // If the result is unsatisfiable, so are the original formulas. The converse
-// holds only when [Problem.Exact] says so.
+// holds only when [Problem.Exact] says so. A [Scope] looks for a model instead.
 package instantiate
 
 import (
@@ -70,11 +70,13 @@ type Problem struct {
 	Formulas []logic.Term
 
 	in         *Instantiator
+	scope      *Scope // if set, it says where to instantiate
 	added      map[logic.Term]bool
 	handled    map[use]bool
 	universals []*atom
 	terms      map[slot][]logic.Term
 	known      map[occurrence]bool
+	truncated  bool         // some instances were left out
 	pending    []occurrence // for the next round
 }
 
@@ -157,6 +159,7 @@ func (p *Problem) Round() bool {
 		a, count := p.universals[index], 0
 		for tuple := range logic.Tuples(p.candidates(a)) {
 			if count++; count > maxInstances || len(p.Formulas) > maxTotal {
+				p.truncated = true
 				break
 			}
 			p.add(p.in.instance(a, tuple))
@@ -170,6 +173,9 @@ func (p *Problem) candidates(a *atom) [][]logic.Term {
 	domains := make([][]logic.Term, len(a.variables))
 	for index, variable := range a.variables {
 		sort := store.Sort(variable)
+		if domains[index] = p.scope.domain(sort); domains[index] != nil {
+			continue
+		}
 		domain := slices.Clip(p.terms[slot{sort: sort}])
 		for _, place := range a.slots[index] {
 			for _, term := range p.terms[place] {

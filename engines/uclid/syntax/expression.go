@@ -150,14 +150,22 @@ func (p *parser) unary() Expression {
 	}
 }
 
+// conditional reads a chain of else-ifs by a loop, since generated tables make long ones.
 func (p *parser) conditional() Expression {
-	start := p.advance()
-	condition := p.expression()
-	p.expect("then")
-	then := p.expression()
-	p.expect("else")
-	otherwise := p.expression()
-	return &Conditional{p.since(start), condition, then, otherwise}
+	var chain []*Conditional
+	for p.at("if") {
+		link := &Conditional{Span: p.advance().Span, Condition: p.expression()}
+		p.expect("then")
+		link.Then = p.expression()
+		p.expect("else")
+		chain = append(chain, link)
+	}
+	rest := p.expression()
+	for _, link := range slices.Backward(chain) {
+		link.Span, link.Else = p.since(link), rest
+		rest = link
+	}
+	return rest
 }
 
 func (p *parser) binder() Expression {
