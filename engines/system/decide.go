@@ -22,7 +22,7 @@ const (
 	laneSize = 1000 // terms, times steps
 	// maxKeptValues bounds a lane's traces, beyond the first of each subject. A
 	// property that fails at every step would otherwise take quadratic memory.
-	maxKeptValues = 1 << 19
+	maxKeptValues = 1 << 20
 )
 
 type traceKind struct {
@@ -53,7 +53,7 @@ func decide(ctx context.Context, options Options, plans ...*plan) (*Result, erro
 	group.SetLimit(verdict.LimitsOf(ctx).Jobs)
 	for _, l := range slices.Concat(lanes...) {
 		group.Go(func() (err error) {
-			defer recoverInto(&err)
+			defer RecoverInto(&err)
 			return l.run(shared)
 		})
 	}
@@ -124,8 +124,8 @@ func reasonFor(stop error) string {
 	return stop.Error()
 }
 
-// recoverInto keeps a bug in a worker from ending the process.
-func recoverInto(err *error) {
+// RecoverInto, when deferred, keeps a bug in a worker from ending the process.
+func RecoverInto(err *error) {
 	if cause := recover(); cause != nil {
 		*err = fmt.Errorf("internal error: %v", cause)
 	}
@@ -187,7 +187,8 @@ func (l *lane) decide(ctx context.Context, t *task) error {
 		return nil
 	}
 	kind := traceKind{t.subject, t.Verdict}
-	if l.kept += (t.Step + 1) * len(l.system.State); l.kept > maxKeptValues && l.traced[kind] {
+	const stepOverhead = 16 // in values
+	if l.kept += (t.Step + 1) * (stepOverhead + len(l.system.State) + len(l.system.Constants)); l.kept > maxKeptValues && l.traced[kind] {
 		t.Trace = nil
 	}
 	l.traced[kind] = true

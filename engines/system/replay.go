@@ -129,7 +129,6 @@ func (p *plan) traceOf(t *task, x *execution, model *logic.Model) *trace.Trace {
 		result.Note(read)
 	}
 	_, _ = evaluator.Eval(t.Check.violation) // only its reads are wanted
-	evaluator.OnRead = func(logic.Read) {}
 	return result
 }
 

@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"slices"
 
+	"golang.org/x/sync/errgroup"
+
 	"assay/engines/system"
 	"assay/engines/trace"
 	"assay/engines/uclid"
@@ -56,6 +58,7 @@ func RunCommands(ctx context.Context, model *uclid.Model, commands []*check.Comm
 		return nil, err
 	}
 	proofs := map[*check.Command]*Proof{}
+	var verifications []verification
 	for _, command := range commands {
 		switch command.Action {
 		case check.Unroll, check.Induct, check.Verify:
@@ -63,7 +66,13 @@ func RunCommands(ctx context.Context, model *uclid.Model, commands []*check.Comm
 			if proof.Label == "" {
 				proof.Label = command.Name
 			}
-			proof.Result, err = prove(ctx, lowering, model, command, options)
+			if command.Action == check.Verify {
+				var procedure *system.System
+				procedure, err = model.Procedure(lowering, command.Procedure)
+				verifications = append(verifications, verification{proof, procedure})
+			} else {
+				proof.Result, err = prove(ctx, model, command, options)
+			}
 			proofs[command], report.Proofs, report.Outputs = proof, append(report.Proofs, proof), append(report.Outputs, Output{Proof: proof})
 		case check.DumpTraces:
 			proofs[command.Object].Dump = true
@@ -81,6 +90,9 @@ func RunCommands(ctx context.Context, model *uclid.Model, commands []*check.Comm
 		if err != nil {
 			return nil, err
 		}
+	}
+	if err := verifyAll(ctx, verifications, options); err != nil {
+		return nil, err
 	}
 	report.join(model)
 	return report, nil
@@ -104,14 +116,28 @@ func shownSignals(ctx context.Context, model *uclid.Model, commands []*check.Com
 	return shown, nil
 }
 
-func prove(ctx, lowering context.Context, model *uclid.Model, command *check.Command, options system.Options) (*system.Result, error) {
-	if command.Action == check.Verify {
-		procedure, err := model.Procedure(lowering, command.Procedure)
-		if err != nil {
-			return nil, err
-		}
-		return system.Verify(ctx, procedure, options)
+type verification struct {
+	proof     *Proof
+	procedure *system.System
+}
+
+// verifyAll verifies procedures side by side, sharing the cores among them.
+func verifyAll(ctx context.Context, verifications []verification, options system.Options) error {
+	limits := verdict.LimitsOf(ctx)
+	group, shared := errgroup.WithContext(ctx)
+	group.SetLimit(limits.Jobs)
+	limits.Jobs = max(1, limits.Jobs/max(1, len(verifications)))
+	for _, one := range verifications {
+		group.Go(func() (err error) {
+			defer system.RecoverInto(&err)
+			one.proof.Result, err = system.Verify(verdict.WithLimits(shared, limits), one.procedure, options)
+			return err
+		})
 	}
+	return group.Wait()
+}
+
+func prove(ctx context.Context, model *uclid.Model, command *check.Command, options system.Options) (*system.Result, error) {
 	selected := *model.System
 	selected.Properties = model.Properties(command.Checked)
 	if command.Action == check.Unroll {

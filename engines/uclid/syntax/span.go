@@ -22,6 +22,7 @@ import (
 type text struct {
 	source.File
 	lines []int
+	ascii bool // so a column is found without counting characters
 }
 
 func newText(file source.File) *text {
@@ -31,7 +32,7 @@ func newText(file source.File) *text {
 			lines = append(lines, offset+1)
 		}
 	}
-	return &text{file, lines}
+	return &text{file, lines, utf8.RuneCountInString(file.Text) == len(file.Text)}
 }
 
 // A Span is the stretch of a file that a node was read from. Every node embeds one.
@@ -49,7 +50,11 @@ func (s Span) Where() Span { return s }
 // Position returns the place where the span starts.
 func (s Span) Position() source.Position {
 	line, _ := slices.BinarySearch(s.file.lines, s.start+1)
-	column := 1 + utf8.RuneCountInString(s.file.Text[s.file.lines[line-1]:s.start])
+	before := s.file.Text[s.file.lines[line-1]:s.start]
+	column := 1 + len(before)
+	if !s.file.ascii {
+		column = 1 + utf8.RuneCountInString(before)
+	}
 	return source.Position{File: s.file.Name, Line: line, Column: column}
 }
 
