@@ -34,11 +34,13 @@ const (
 	NoVerdict Status = "no-verdict"
 	// Unreadable means that the file could not be opened or parsed.
 	Unreadable Status = "unreadable"
+	// Unknown means that time ran out before the file was judged.
+	Unknown Status = "unknown"
 )
 
 // Statuses returns all of them, in the order of reports.
 func Statuses() []Status {
-	return []Status{Reproducible, Irreproducible, Inconsistent, Incomplete, NoCounterexample, NoVerdict, Unreadable}
+	return []Status{Reproducible, Irreproducible, Inconsistent, Incomplete, NoCounterexample, NoVerdict, Unreadable, Unknown}
 }
 
 // Options choose the arithmetic of a replay. A nil mode is read from the file.

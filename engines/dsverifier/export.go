@@ -35,16 +35,15 @@ func (r *Result) MarshalJSON() ([]byte, error) {
 	return marshal(record)
 }
 
-// MarshalJSON gives the overall status, the summary and every file's result.
+// MarshalJSON gives the overall status, the summary and every file's result, without the times.
 func (r *Report) MarshalJSON() ([]byte, error) {
 	type row struct {
 		Property outfile.Property `json:"property"`
 		Counts   map[Status]int   `json:"counts"`
-		Seconds  float64          `json:"seconds"`
 	}
 	var summary []row
 	for _, sum := range r.Summary() {
-		summary = append(summary, row{sum.Property, sum.Counts, sum.Elapsed.Seconds()})
+		summary = append(summary, row{sum.Property, sum.Counts})
 	}
 	var failure string // the command line's convention for bad input
 	if r.Status() == Unreadable {

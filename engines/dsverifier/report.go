@@ -27,8 +27,9 @@ type Report struct {
 
 // ValidatePaths validates files, and the .out files anywhere under folders, in
 // parallel. Results follow the order of paths and, within a folder, of names.
-// A bad file is an Unreadable result. It is an error if a path does not exist,
-// or if there is nothing to validate. A property other than "" selects files.
+// A bad file is an Unreadable result, and one that a timeout leaves unfinished is
+// Unknown. It is an error if a path does not exist, or if there is nothing to
+// validate. A property other than "" selects files.
 func ValidatePaths(ctx context.Context, paths []string, property outfile.Property, options Options) (*Report, error) {
 	results, err := listFiles(ctx, paths)
 	if err != nil {
@@ -38,7 +39,7 @@ func ValidatePaths(ctx context.Context, paths []string, property outfile.Propert
 	var workers sync.WaitGroup
 	for range min(verdict.LimitsOf(ctx).Jobs, len(results)) {
 		workers.Go(func() {
-			for i := int(next.Add(1)) - 1; i < len(results) && ctx.Err() == nil; i = int(next.Add(1)) - 1 {
+			for i := int(next.Add(1)) - 1; i < len(results); i = int(next.Add(1)) - 1 {
 				if results[i].Err == nil {
 					results[i] = validatePath(ctx, results[i].Path, property, options)
 				}
@@ -47,8 +48,8 @@ func ValidatePaths(ctx context.Context, paths []string, property outfile.Propert
 		})
 	}
 	workers.Wait()
-	if ctx.Err() != nil {
-		return nil, ctx.Err()
+	if err := interruption(ctx); err != nil {
+		return nil, err
 	}
 	total := len(results)
 	results = slices.DeleteFunc(results, func(result *Result) bool { return result == nil })
@@ -58,8 +59,24 @@ func ValidatePaths(ctx context.Context, paths []string, property outfile.Propert
 	return &Report{Results: results, Skipped: total - len(results)}, nil
 }
 
-// validatePath returns nil for a file that is not selected, and after an interrupt.
+// interruption returns the context's error, unless that is a timeout.
+func interruption(ctx context.Context) error {
+	if err := ctx.Err(); !errors.Is(err, context.DeadlineExceeded) {
+		return err
+	}
+	return nil
+}
+
+// Unfinished returns the result for a file that time ran out on. The file is nil if it was not read.
+func Unfinished(path string, file *outfile.File) *Result {
+	return &Result{Path: path, File: file, Status: Unknown, Reason: "time ran out before the file was validated. Allow a longer timeout."}
+}
+
+// validatePath returns nil for a file that is not selected.
 func validatePath(ctx context.Context, path string, property outfile.Property, options Options) (result *Result) {
+	if ctx.Err() != nil {
+		return Unfinished(path, nil)
+	}
 	start := time.Now()
 	defer func() {
 		if cause := recover(); cause != nil {
@@ -77,7 +94,7 @@ func validatePath(ctx context.Context, path string, property outfile.Property, o
 		return nil
 	}
 	if result, err = Validate(ctx, file, options); err != nil {
-		return nil
+		return Unfinished(path, file)
 	}
 	return result
 }
@@ -121,7 +138,7 @@ func listFiles(ctx context.Context, paths []string) ([]*Result, error) {
 			case isOutFile(entry):
 				add(&Result{Path: path})
 			}
-			return ctx.Err()
+			return interruption(ctx)
 		})
 		if err != nil {
 			return nil, err
@@ -173,7 +190,7 @@ func (r *Report) Total() Tally { return tally("", r.Results, func(*Result) bool 
 // makes no claim to check, so it counts only if all runs are such.
 func (r *Report) Status() Status {
 	counts := r.Total().Counts
-	for _, status := range []Status{Irreproducible, Inconsistent, Unreadable, Incomplete, NoVerdict, Reproducible} {
+	for _, status := range []Status{Irreproducible, Inconsistent, Unreadable, Unknown, Incomplete, NoVerdict, Reproducible} {
 		if counts[status] > 0 {
 			return status
 		}

@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"path/filepath"
 	"strings"
@@ -25,7 +24,7 @@ type validateCommand struct {
 	MAT                        string   `name:"mat" placeholder:"FILE" help:"Also write DSValidator's digital_system to a .mat file."`
 	CSV                        string   `name:"csv" placeholder:"FILE" help:"Also write one row for each file."`
 	JSON                       bool     `help:"Print the report as JSON."`
-	Timeout                    timeout  `placeholder:"SECONDS" help:"Give up after this long."`
+	Timeout                    timeout  `placeholder:"SECONDS" help:"Answer unknown for the files left after this long."`
 }
 
 func (c *validateCommand) Run(run *invocation) error {
@@ -36,15 +35,6 @@ func (c *validateCommand) Run(run *invocation) error {
 		}
 	}
 	report, err := c.validate(run.context)
-	if errors.Is(err, context.DeadlineExceeded) {
-		const reason = "time ran out before all files were validated"
-		run.status = statusUndecided
-		if c.JSON {
-			return run.printJSON(map[string]string{"status": "unknown", "reason": reason})
-		}
-		_, err = fmt.Fprintln(run.stdout, "unknown:", reason)
-		return err
-	}
 	if err != nil {
 		return err
 	}

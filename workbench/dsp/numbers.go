@@ -11,6 +11,7 @@ import (
 	"assay/engines/filter/polynomial"
 	"assay/engines/fixed"
 	"assay/workbench/cell"
+	"assay/workbench/dsp/internal/bind"
 )
 
 func numberFunctions() []cell.Function {
@@ -181,5 +182,5 @@ func delta(call *cell.Call) (starlark.Value, error) {
 			return nil, errors.New("a coefficient of the result is too large for a float")
 		}
 	}
-	return floats(results), nil
+	return bind.Floats(results), nil
 }

@@ -36,3 +36,12 @@ dsp.validate(cx, overflow="float")  ### "not an overflow mode"
 %%counterexample broken
 Property = OVERFLOW
 Imputs = { 1 }  ### "did you mean Inputs"
+# ---
+late = dsp.validate("../../notebooks/counterexamples", timeout=1e-9)
+expect([late.status, late.counts["unknown"]], ["unknown", len(report)])
+expect(dsp.validate(cx, timeout=1e-9), "unknown")
+late
+# shows: time ran out before the file was validated
+# ---
+expect(dsp.validate("../../notebooks/counterexamples").json(), report.json())
+expect(report.summary[0]["seconds"] > 0)

@@ -1,4 +1,4 @@
-package dsp
+package signals
 
 import (
 	"context"
@@ -12,6 +12,8 @@ import (
 	"assay/plotting/canvas"
 	"assay/plotting/figure"
 	"assay/workbench/cell"
+	"assay/workbench/dsp/internal/bind"
+	"assay/workbench/dsp/internal/draw"
 )
 
 type frequencyResponse = *filter.FrequencyResponse
@@ -30,7 +32,7 @@ func responseMethods() []cell.Method[implementation] {
 			Returns:    "a frequency_response",
 			Run: func(f implementation, call *cell.Call) (starlark.Value, error) {
 				response, err := f.FrequencyResponse(call.IntIn("points", 2, 1<<16))
-				return wrapped(frequencyResponseClass(), response, err)
+				return bind.Wrapped(frequencyResponseClass(), response, err)
 			},
 		},
 		timeResponseMethod("impulse", implementation.Impulse),
@@ -58,7 +60,7 @@ func timeResponseMethod(input string, respond func(implementation, context.Conte
 				}
 			}
 			response, err := respond(f, call.Context, steps, amplitude)
-			return wrapped(timeResponseClass(), timeResponse{response, input}, err)
+			return bind.Wrapped(timeResponseClass(), timeResponse{response, input}, err)
 		},
 	}
 }
@@ -67,22 +69,23 @@ func frequencyResponseClass() *cell.Class[frequencyResponse] {
 	return &cell.Class[frequencyResponse]{
 		Name: "frequency_response", Summary: "Magnitude and phase, before and after the coefficients are quantized.",
 		Attributes: []cell.Attribute[frequencyResponse]{
-			{Name: "frequencies", Doc: "in `unit`", Get: func(r frequencyResponse) starlark.Value { return floats(r.Frequencies) }},
+			{Name: "frequencies", Doc: "in `unit`", Get: func(r frequencyResponse) starlark.Value { return bind.Floats(r.Frequencies) }},
 			{Name: "unit", Doc: `"Hz", or "× Nyquist" without a sample time`, Get: func(r frequencyResponse) starlark.Value { return cell.String(r.Unit) }},
-			{Name: "ideal_db", Doc: "the design's magnitude in decibels", Get: func(r frequencyResponse) starlark.Value { return floats(r.Ideal.Decibels) }},
-			{Name: "quantized_db", Doc: "the quantized magnitude in decibels", Get: func(r frequencyResponse) starlark.Value { return floats(r.Quantized.Decibels) }},
-			{Name: "ideal_degrees", Doc: "the design's phase, unwrapped", Get: func(r frequencyResponse) starlark.Value { return floats(r.Ideal.Degrees) }},
-			{Name: "quantized_degrees", Doc: "the quantized phase, unwrapped", Get: func(r frequencyResponse) starlark.Value { return floats(r.Quantized.Degrees) }},
+			{Name: "ideal_db", Doc: "the design's magnitude in decibels", Get: func(r frequencyResponse) starlark.Value { return bind.Floats(r.Ideal.Decibels) }},
+			{Name: "quantized_db", Doc: "the quantized magnitude in decibels", Get: func(r frequencyResponse) starlark.Value { return bind.Floats(r.Quantized.Decibels) }},
+			{Name: "ideal_degrees", Doc: "the design's phase, unwrapped", Get: func(r frequencyResponse) starlark.Value { return bind.Floats(r.Ideal.Degrees) }},
+			{Name: "quantized_degrees", Doc: "the quantized phase, unwrapped", Get: func(r frequencyResponse) starlark.Value { return bind.Floats(r.Quantized.Degrees) }},
 		},
-		Methods: []cell.Method[frequencyResponse]{plotMethod(frequencyFigure)},
+		Methods: []cell.Method[frequencyResponse]{bind.PlotMethod(FrequencyFigure)},
 		String: func(r frequencyResponse) string {
 			return fmt.Sprintf("a frequency response at %d points", len(r.Frequencies))
 		},
-		View: func(r frequencyResponse) plotting.View { return frequencyFigure(r) },
+		View: func(r frequencyResponse) plotting.View { return FrequencyFigure(r) },
 	}
 }
 
-func frequencyFigure(r frequencyResponse) figure.Figure {
+// FrequencyFigure draws magnitude and phase.
+func FrequencyFigure(r frequencyResponse) figure.Figure {
 	panel := func(label string, ideal, quantized []float64) figure.Panel {
 		return figure.Panel{X: figure.Axis{Label: "frequency (" + r.Unit + ")"}, Y: figure.Axis{Label: label}, Series: []figure.Series{
 			{Name: "ideal", X: r.Frequencies, Y: ideal}, {Name: "quantized", X: r.Frequencies, Y: quantized},
@@ -105,12 +108,12 @@ func timeResponseClass() *cell.Class[timeResponse] {
 		Name: "time_response", Summary: "An impulse or step response, ideal and in fixed point.",
 		Attributes: []cell.Attribute[timeResponse]{
 			{Name: "amplitude", Doc: "of the input", Get: func(r timeResponse) starlark.Value { return cell.Float(r.Amplitude) }},
-			{Name: "ideal", Doc: "the design, in floating point", Get: func(r timeResponse) starlark.Value { return floats(r.Ideal) }},
-			{Name: "quantized", Doc: "the quantized coefficients, in floating point", Get: func(r timeResponse) starlark.Value { return floats(r.Quantized) }},
-			{Name: "fixed", Doc: "the fixed-point filter, bit for bit", Get: func(r timeResponse) starlark.Value { return floats(r.Fixed.Outputs.Values()) }},
-			{Name: "simulation", Doc: "the run that gave `fixed`", Get: func(r timeResponse) starlark.Value { return runClass().New(r.Fixed) }},
+			{Name: "ideal", Doc: "the design, in floating point", Get: func(r timeResponse) starlark.Value { return bind.Floats(r.Ideal) }},
+			{Name: "quantized", Doc: "the quantized coefficients, in floating point", Get: func(r timeResponse) starlark.Value { return bind.Floats(r.Quantized) }},
+			{Name: "fixed", Doc: "the fixed-point filter, bit for bit", Get: func(r timeResponse) starlark.Value { return bind.Floats(r.Fixed.Outputs.Values()) }},
+			{Name: "simulation", Doc: "the run that gave `fixed`", Get: func(r timeResponse) starlark.Value { return RunClass().New(r.Fixed) }},
 		},
-		Methods: []cell.Method[timeResponse]{plotMethod(timeFigure)},
+		Methods: []cell.Method[timeResponse]{bind.PlotMethod(timeFigure)},
 		String:  func(r timeResponse) string { return r.input + " response: " + describeRun(r.Fixed) },
 		View:    func(r timeResponse) plotting.View { return timeFigure(r) },
 	}
@@ -119,14 +122,14 @@ func timeResponseClass() *cell.Class[timeResponse] {
 func timeFigure(r timeResponse) figure.Figure {
 	outputs := r.Fixed.Outputs.Values()
 	bitExact := figure.Series{Name: "fixed point", Y: outputs, Kind: figure.Scatter, Marker: figure.Dot, Color: canvas.Ink}
-	if sampleKind(len(outputs)) == figure.Line {
+	if draw.SampleKind(len(outputs)) == figure.Line {
 		bitExact = figure.Series{Name: "fixed point", Y: outputs, Dash: figure.Dotted, Color: canvas.Ink}
 	}
-	panel := figure.Panel{X: sampleAxis(), Y: figure.Axis{Label: "output y[n]"}, Series: []figure.Series{
+	panel := figure.Panel{X: draw.SampleAxis(), Y: figure.Axis{Label: "output y[n]"}, Series: []figure.Series{
 		{Name: "ideal", Y: r.Ideal}, {Name: "quantized coefficients", Y: r.Quantized}, bitExact,
 	}}
 	if n := r.Fixed.FirstOverflow; n >= 0 {
 		panel.Points = []figure.Point{{X: float64(n), Y: outputs[n], Label: "first overflow"}}
 	}
-	return figure.Figure{Title: fmt.Sprintf("%s response, amplitude %.6g", sentenceCase(r.input), r.Amplitude), Panels: []figure.Panel{panel}}
+	return figure.Figure{Title: fmt.Sprintf("%s response, amplitude %.6g", draw.SentenceCase(r.input), r.Amplitude), Panels: []figure.Panel{panel}}
 }

@@ -1,6 +1,8 @@
-package dsp
+package replay
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -11,6 +13,8 @@ import (
 	"assay/engines/dsverifier/outfile"
 	"assay/workbench/cell"
 	"assay/workbench/display"
+	"assay/workbench/dsp/internal/bind"
+	"assay/workbench/dsp/internal/draw"
 )
 
 type (
@@ -19,20 +23,6 @@ type (
 	report     = *dsverifier.Report
 )
 
-// within lifts the attribute of a part to the whole, where it is None if the part is absent.
-func within[Whole, Part any](part func(Whole) *Part, attributes ...cell.Attribute[*Part]) []cell.Attribute[Whole] {
-	var lifted []cell.Attribute[Whole]
-	for _, attribute := range attributes {
-		lifted = append(lifted, cell.Attribute[Whole]{Name: attribute.Name, Doc: attribute.Doc, Get: func(whole Whole) starlark.Value {
-			if found := part(whole); found != nil {
-				return attribute.Get(found)
-			}
-			return starlark.None
-		}})
-	}
-	return lifted
-}
-
 func replayAttributes() []cell.Attribute[replay] {
 	type cycle = *dsverifier.Cycle
 	type excursion = *dsverifier.Excursion
@@ -40,7 +30,7 @@ func replayAttributes() []cell.Attribute[replay] {
 		if raws == nil {
 			return starlark.None
 		}
-		return floats(s.Settings.Format.Values(raws))
+		return bind.Floats(s.Settings.Format.Values(raws))
 	}
 	return slices.Concat([]cell.Attribute[replay]{
 		{Name: "violated", Doc: "whether the replay violates the property, whatever the file's outputs are", Get: func(s replay) starlark.Value { return starlark.Bool(s.Violated) }},
@@ -50,17 +40,17 @@ func replayAttributes() []cell.Attribute[replay] {
 		{Name: "ignore_intermediate_overflow", Doc: "whether only the output was fitted to the format", Get: func(s replay) starlark.Value { return starlark.Bool(s.Settings.IgnoreIntermediateOverflow) }},
 		{Name: "numerator", Doc: "as quantized, after any delta transform", Get: func(s replay) starlark.Value { return values(s, s.Numerator) }},
 		{Name: "denominator", Doc: "as quantized, after any delta transform", Get: func(s replay) starlark.Value { return values(s, s.Denominator) }},
-		{Name: "zeros", Doc: "the roots in z of the quantized numerator, approximately", Get: func(s replay) starlark.Value { return cell.List(rootsOf(s.InZ(s.Numerator)), cell.NewComplex) }},
-		{Name: "poles", Doc: "the roots in z of the quantized denominator, approximately", Get: func(s replay) starlark.Value { return cell.List(rootsOf(s.InZ(s.Denominator)), cell.NewComplex) }},
-		{Name: "design_zeros", Doc: "the zeros before quantization", Get: func(s replay) starlark.Value { return cell.List(designRoots(s.File.Numerator), cell.NewComplex) }},
-		{Name: "design_poles", Doc: "the poles before quantization", Get: func(s replay) starlark.Value { return cell.List(designRoots(s.File.Denominator), cell.NewComplex) }},
+		{Name: "zeros", Doc: "the roots in z of the quantized numerator, approximately", Get: func(s replay) starlark.Value { return cell.List(draw.RootsOf(s.InZ(s.Numerator)), cell.NewComplex) }},
+		{Name: "poles", Doc: "the roots in z of the quantized denominator, approximately", Get: func(s replay) starlark.Value { return cell.List(draw.RootsOf(s.InZ(s.Denominator)), cell.NewComplex) }},
+		{Name: "design_zeros", Doc: "the zeros before quantization", Get: func(s replay) starlark.Value { return cell.List(draw.DesignRoots(s.File.Numerator), cell.NewComplex) }},
+		{Name: "design_poles", Doc: "the poles before quantization", Get: func(s replay) starlark.Value { return cell.List(draw.DesignRoots(s.File.Denominator), cell.NewComplex) }},
 		{Name: "outputs", Doc: "the replayed outputs; for the overflow property they are neither wrapped nor saturated", Get: func(s replay) starlark.Value { return values(s, s.Outputs) }},
 		{Name: "device_outputs", Doc: "for the overflow property, the outputs of a device that does wrap or saturate", Get: func(s replay) starlark.Value { return values(s, s.Stored) }},
-	}, within(func(s replay) excursion { return s.Overflow }, []cell.Attribute[excursion]{
+	}, bind.Within(func(s replay) excursion { return s.Overflow }, []cell.Attribute[excursion]{
 		{Name: "first_overflow", Doc: "the first sample at which a value leaves the format", Get: func(e excursion) starlark.Value { return cell.Int(e.Sample) }},
 		{Name: "overflow_node", Doc: `where: "output", "accumulator" or "state"`, Get: func(e excursion) starlark.Value { return cell.String(e.Node) }},
 		{Name: "overflow_value", Doc: "the value that leaves the format", Get: func(e excursion) starlark.Value { return cell.Float(e.Value) }},
-	}...), within(func(s replay) cycle { return s.Cycle }, []cell.Attribute[cycle]{
+	}...), bind.Within(func(s replay) cycle { return s.Cycle }, []cell.Attribute[cycle]{
 		{Name: "period", Doc: "of the limit cycle's output", Get: func(c cycle) starlark.Value { return cell.Int(c.Period) }},
 		{Name: "kind", Doc: `of the limit cycle: "granular" or "overflow"`, Get: func(c cycle) starlark.Value { return cell.String(c.Kind) }},
 		{Name: "persists", Doc: "whether the cycle goes on for ever; None if that was not decided", Get: func(c cycle) starlark.Value {
@@ -69,8 +59,8 @@ func replayAttributes() []cell.Attribute[replay] {
 			}
 			return starlark.Bool(c.StatePeriod > 0)
 		}},
-		{Name: "state_period", Doc: "the number of samples after which the state recurs", Get: func(c cycle) starlark.Value { return stated(c.StatePeriod, cell.Int) }},
-		{Name: "breaks_at", Doc: "the first sample, past the file's, that leaves the pattern", Get: func(c cycle) starlark.Value { return stated(c.BreaksAt, cell.Int) }},
+		{Name: "state_period", Doc: "the number of samples after which the state recurs", Get: func(c cycle) starlark.Value { return bind.Stated(c.StatePeriod, cell.Int) }},
+		{Name: "breaks_at", Doc: "the first sample, past the file's, that leaves the pattern", Get: func(c cycle) starlark.Value { return bind.Stated(c.BreaksAt, cell.Int) }},
 	}...))
 }
 
@@ -111,8 +101,11 @@ func replayClass() *cell.Class[replay] {
 	}
 }
 
-func newValidation(result validation, err error) (starlark.Value, error) {
-	return wrapped(validationClass(), result, err)
+func newValidation(file *outfile.File, result validation, err error) (starlark.Value, error) {
+	if errors.Is(err, context.DeadlineExceeded) {
+		result, err = dsverifier.Unfinished(file.Name, file), nil
+	}
+	return bind.Wrapped(validationClass(), result, err)
 }
 
 func outcomeOf(status dsverifier.Status) cell.Outcome {
@@ -124,19 +117,19 @@ func validationClass() *cell.Class[validation] {
 	return &cell.Class[validation]{
 		Name: "validation", Summary: "Whether one counterexample replays, and why not. An attribute that does not apply is None.",
 		Attributes: slices.Concat([]cell.Attribute[validation]{
-			{Name: "status", Doc: `"reproducible", "irreproducible", "inconsistent", "incomplete", "no-counterexample", "no-verdict" or "unreadable"`, Get: func(r validation) starlark.Value { return cell.String(r.Status) }},
+			{Name: "status", Doc: `"reproducible", "irreproducible", "inconsistent", "incomplete", "no-counterexample", "no-verdict", "unreadable", or "unknown" after a timeout`, Get: func(r validation) starlark.Value { return cell.String(r.Status) }},
 			{Name: "reason", Doc: "the status explained", Get: func(r validation) starlark.Value { return cell.String(r.Reason) }},
 			{Name: "path", Doc: "the file", Get: func(r validation) starlark.Value { return cell.String(r.Path) }},
-			{Name: "property", Doc: `such as "LIMIT_CYCLE"`, Get: func(r validation) starlark.Value { return stated(r.Property(), cell.String) }},
-			{Name: "counterexample", Doc: "what the file says", Get: func(r validation) starlark.Value { return stated(r.File, counterexampleClass().New) }},
-			{Name: "explanation", Doc: "one other mode or format with which an irreproducible file would replay", Get: func(r validation) starlark.Value { return stated(r.Explanation, cell.String) }},
-			{Name: "logged_format", Doc: "the format that the log of an inconsistent file really used", Get: func(r validation) starlark.Value { return formatValue(r.LoggedFormat) }},
-			{Name: "seconds", Doc: "the time taken, for a member of a report", Get: func(r validation) starlark.Value { return stated(r.Elapsed.Seconds(), cell.Float) }},
-		}, within(func(r validation) difference { return r.Difference }, []cell.Attribute[difference]{
+			{Name: "property", Doc: `such as "LIMIT_CYCLE"`, Get: func(r validation) starlark.Value { return bind.Stated(r.Property(), cell.String) }},
+			{Name: "counterexample", Doc: "what the file says", Get: func(r validation) starlark.Value { return bind.Stated(r.File, counterexampleClass().New) }},
+			{Name: "explanation", Doc: "one other mode or format with which an irreproducible file would replay", Get: func(r validation) starlark.Value { return bind.Stated(r.Explanation, cell.String) }},
+			{Name: "logged_format", Doc: "the format that the log of an inconsistent file really used", Get: func(r validation) starlark.Value { return bind.Format(r.LoggedFormat) }},
+			{Name: "seconds", Doc: "the time taken, for a member of a report", Get: func(r validation) starlark.Value { return bind.Stated(r.Elapsed.Seconds(), cell.Float) }},
+		}, bind.Within(func(r validation) difference { return r.Difference }, []cell.Attribute[difference]{
 			{Name: "first_difference", Doc: "the first sample at which replay and file disagree", Get: func(d difference) starlark.Value { return cell.Int(d.Sample) }},
 			{Name: "differences", Doc: "how many samples disagree", Get: func(d difference) starlark.Value { return cell.Int(d.Count) }},
 			{Name: "operation", Doc: "the operation behind the first difference", Get: func(d difference) starlark.Value { return cell.String(d.Operation) }},
-		}...), within(func(r validation) replay { return r.Simulation }, replayAttributes()...)),
+		}...), bind.Within(func(r validation) replay { return r.Simulation }, replayAttributes()...)),
 		Methods: plotMethods(func(r validation) (replay, error) {
 			if r.Simulation == nil {
 				return nil, fmt.Errorf("nothing was replayed, since the status is %s", r.Status)
@@ -168,7 +161,7 @@ func reportClass() *cell.Class[report] {
 			{Name: "skipped", Doc: "the number of files about another property than the one asked for", Get: func(r report) starlark.Value { return cell.Int(r.Skipped) }},
 			{Name: "summary", Doc: "a dict for each property, with its counts and seconds, ready for `table`", Get: func(r report) starlark.Value {
 				return cell.List(r.Summary(), func(tally dsverifier.Tally) starlark.Value {
-					return cell.Dict(slices.Concat([]cell.Entry{{Key: "property", Value: stated(tally.Property, cell.String[outfile.Property])}},
+					return cell.Dict(slices.Concat([]cell.Entry{{Key: "property", Value: bind.Stated(tally.Property, cell.String[outfile.Property])}},
 						countsValue(tally), []cell.Entry{{Key: "seconds", Value: cell.Float(tally.Elapsed.Seconds())}})...)
 				})
 			}},

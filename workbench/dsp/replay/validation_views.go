@@ -1,4 +1,4 @@
-package dsp
+package replay
 
 import (
 	"cmp"
@@ -10,6 +10,7 @@ import (
 	"assay/plotting"
 	"assay/plotting/canvas"
 	"assay/plotting/figure"
+	"assay/workbench/dsp/internal/draw"
 )
 
 func counterexampleView(file *outfile.File) plotting.View {
@@ -149,9 +150,9 @@ func replayCoefficients(s replay) plotting.Table {
 }
 
 func replayRootsFigure(s replay) figure.Figure {
-	return poleZeroFigure(
-		roots{designRoots(s.File.Numerator), designRoots(s.File.Denominator)},
-		roots{rootsOf(s.InZ(s.Numerator)), rootsOf(s.InZ(s.Denominator))})
+	return draw.PoleZero(
+		draw.Roots{Zeros: draw.DesignRoots(s.File.Numerator), Poles: draw.DesignRoots(s.File.Denominator)},
+		draw.Roots{Zeros: draw.RootsOf(s.InZ(s.Numerator)), Poles: draw.RootsOf(s.InZ(s.Denominator))})
 }
 
 func replayFigure(s replay) figure.Figure {
@@ -160,13 +161,12 @@ func replayFigure(s replay) figure.Figure {
 	}
 	format := s.Settings.Format
 	outputs := format.Values(s.Outputs)
-	panel := figure.Panel{X: sampleAxis(), Y: figure.Axis{Label: "output y[n]"}}
+	panel := figure.Panel{X: draw.SampleAxis(), Y: figure.Axis{Label: "output y[n]"}}
 	if s.File.Property.IsCycle() {
 		panel.Series = []figure.Series{{Name: "replay", Y: outputs, Kind: figure.Stairs, Color: canvas.Blue}}
 	} else {
-		low, high := format.Range()
 		panel.Series = []figure.Series{{Name: "replay", Y: outputs, Kind: figure.Stem, Marker: figure.Dot, Color: canvas.Blue}}
-		panel.HLines = []figure.Rule{{At: low, Label: "range of " + format.String(), Color: canvas.Grey}, {At: high, Color: canvas.Grey}}
+		panel.HLines = draw.RangeRules(format)
 	}
 	if len(s.File.Outputs) > 0 {
 		panel.Series = append(panel.Series, figure.Series{Name: "file", Y: s.File.Outputs, Kind: figure.Scatter, Marker: figure.Ring, Color: canvas.Vermillion})
@@ -180,9 +180,10 @@ func replayFigure(s replay) figure.Figure {
 	if differing := differingSamples(s); len(differing) > 0 {
 		panel.Points = append(panel.Points, figure.Point{X: float64(differing[0]), Y: outputs[differing[0]], Label: "first difference"})
 	}
-	return figure.Figure{Title: sentenceCase(s.File.Property.Words()) + fmt.Sprintf(", %s in %s", s.Settings.Realization, format), Panels: []figure.Panel{panel}}
+	return figure.Figure{Title: draw.SentenceCase(s.File.Property.Words()) + fmt.Sprintf(", %s in %s", s.Settings.Realization, format), Panels: []figure.Panel{panel}}
 }
 
+// reportView leaves out the times, so that two runs of a notebook agree.
 func reportView(r report) plotting.View {
 	if len(r.Results) == 1 && r.Skipped == 0 {
 		return validationView(r.Results[0])
@@ -192,13 +193,12 @@ func reportView(r report) plotting.View {
 	for _, status := range columns {
 		summary.Columns = append(summary.Columns, string(status))
 	}
-	summary.Columns = append(summary.Columns, "time (s)")
 	add := func(name plotting.Cell, tally dsverifier.Tally) {
 		row := []plotting.Cell{name}
 		for _, status := range columns {
 			row = append(row, plotting.Int(tally.Counts[status]))
 		}
-		summary.Add(append(row, plotting.Formatted(tally.Elapsed.Seconds(), fmt.Sprintf("%.4f", tally.Elapsed.Seconds())))...)
+		summary.Add(row...)
 	}
 	for _, tally := range r.Summary() {
 		add(plotting.Text(cmp.Or(tally.Property.Words(), "not stated")), tally)

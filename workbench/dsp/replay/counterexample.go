@@ -1,4 +1,5 @@
-package dsp
+// Package replay offers DSVerifier's counterexamples to cells: parsing, simulation, comparison and reports.
+package replay
 
 import (
 	"errors"
@@ -10,17 +11,20 @@ import (
 	"assay/engines/dsverifier/outfile"
 	"assay/engines/source"
 	"assay/workbench/cell"
+	"assay/workbench/dsp/internal/bind"
 )
 
-func replayClasses() []cell.Described {
+// Classes returns the types of this package.
+func Classes() []cell.Described {
 	return []cell.Described{counterexampleClass(), replayClass(), validationClass(), reportClass()}
 }
 
-func replayFunctions() []cell.Function {
+// Functions returns those of this package.
+func Functions() []cell.Function {
 	return []cell.Function{
 		{
 			Name: "validate", Summary: "Replays counterexamples bit for bit, and says why any does not replay.",
-			Details: "It is `dsp.parse`, `dsp.simulate` and `dsp.compare` in one. A bad file among many is one `unreadable` row.",
+			Details: "It is `dsp.parse`, `dsp.simulate` and `dsp.compare` in one. A bad file among many is one `unreadable` row, and each that the timeout leaves unfinished is an `unknown` row.",
 			Parameters: append([]cell.Parameter{
 				{Name: "source", Doc: "a .out file, a folder to search for them, a list of either, or a counterexample"},
 				{Name: "property", Default: "None", Doc: `only the files about "overflow", "limit_cycle", "stability" or "minimum_phase" (or "o", "lc", "s", "m")`},
@@ -62,13 +66,16 @@ func replayFunctions() []cell.Function {
 			Returns:    "a validation",
 			Example:    `dsp.compare(dsp.simulate(cx)).status`,
 			Run: func(call *cell.Call) (starlark.Value, error) {
-				return newValidation(dsverifier.Compare(call.Context, replayClass().Argument(call, "replay")))
+				simulation := replayClass().Argument(call, "replay")
+				result, err := dsverifier.Compare(call.Context, simulation)
+				return newValidation(simulation.File, result, err)
 			},
 		},
 	}
 }
 
-func counterexampleMagic() cell.Function {
+// Magic returns %%counterexample.
+func Magic() cell.Function {
 	return cell.Function{
 		Name: "counterexample", Summary: "Reads the cell as a DSVerifier counterexample.",
 		Details: "The cell holds a whole log or only its data block, as real files or the DSValidator talk spell it.",
@@ -111,7 +118,7 @@ func validate(call *cell.Call) (starlark.Value, error) {
 		}
 	}
 	report, err := dsverifier.ValidatePaths(call.Context, call.Paths("source"), property, options)
-	return wrapped(reportClass(), report, err)
+	return bind.Wrapped(reportClass(), report, err)
 }
 
 func validateFile(file *outfile.File, call *cell.Call) (starlark.Value, error) {
@@ -119,7 +126,8 @@ func validateFile(file *outfile.File, call *cell.Call) (starlark.Value, error) {
 	if err != nil {
 		return nil, err
 	}
-	return newValidation(dsverifier.Validate(call.Context, file, options))
+	result, err := dsverifier.Validate(call.Context, file, options)
+	return newValidation(file, result, err)
 }
 
 func simulateFile(file *outfile.File, call *cell.Call) (starlark.Value, error) {
@@ -128,18 +136,18 @@ func simulateFile(file *outfile.File, call *cell.Call) (starlark.Value, error) {
 		return nil, err
 	}
 	simulation, err := dsverifier.Simulate(call.Context, file, options)
-	return wrapped(replayClass(), simulation, err)
+	return bind.Wrapped(replayClass(), simulation, err)
 }
 
 func newCounterexample(file *outfile.File, err error) (starlark.Value, error) {
-	return wrapped(counterexampleClass(), file, err)
+	return bind.Wrapped(counterexampleClass(), file, err)
 }
 
 func statedList(values []float64) starlark.Value {
 	if values == nil {
 		return starlark.None
 	}
-	return floats(values)
+	return bind.Floats(values)
 }
 
 func counterexampleClass() *cell.Class[*outfile.File] {
@@ -148,17 +156,17 @@ func counterexampleClass() *cell.Class[*outfile.File] {
 		Name: "counterexample", Summary: "What a DSVerifier .out file says. An entry that it lacks is None.",
 		Attributes: []cell.Attribute[file]{
 			{Name: "path", Doc: "where it was read from", Get: func(f file) starlark.Value { return cell.String(f.Name) }},
-			{Name: "verification", Doc: `the verifier's answer, "FAILED" or "SUCCESSFUL"`, Get: func(f file) starlark.Value { return stated(f.Verdict, cell.String) }},
-			{Name: "property", Doc: `such as "LIMIT_CYCLE"`, Get: func(f file) starlark.Value { return stated(f.Property, cell.String) }},
-			{Name: "realization", Doc: `such as "DFII"`, Get: func(f file) starlark.Value { return stated(f.Realization, cell.String) }},
-			{Name: "format", Doc: `such as "<2,14>"`, Get: func(f file) starlark.Value { return formatValue(f.Format) }},
+			{Name: "verification", Doc: `the verifier's answer, "FAILED" or "SUCCESSFUL"`, Get: func(f file) starlark.Value { return bind.Stated(f.Verdict, cell.String) }},
+			{Name: "property", Doc: `such as "LIMIT_CYCLE"`, Get: func(f file) starlark.Value { return bind.Stated(f.Property, cell.String) }},
+			{Name: "realization", Doc: `such as "DFII"`, Get: func(f file) starlark.Value { return bind.Stated(f.Realization, cell.String) }},
+			{Name: "format", Doc: `such as "<2,14>"`, Get: func(f file) starlark.Value { return bind.Format(f.Format) }},
 			{Name: "numerator", Doc: "the design's b0, b1, …", Get: func(f file) starlark.Value { return statedList(f.Numerator) }},
 			{Name: "denominator", Doc: "the design's a0, a1, …", Get: func(f file) starlark.Value { return statedList(f.Denominator) }},
 			{Name: "fixed_numerator", Doc: "the numerator that the verifier ran", Get: func(f file) starlark.Value { return statedList(f.FixedNumerator) }},
 			{Name: "fixed_denominator", Doc: "the denominator that the verifier ran", Get: func(f file) starlark.Value { return statedList(f.FixedDenominator) }},
-			{Name: "delta", Doc: "the step of a delta form", Get: func(f file) starlark.Value { return stated(f.Delta, cell.Float) }},
-			{Name: "dt", Doc: "the sample time in seconds", Get: func(f file) starlark.Value { return stated(f.SampleTime, cell.Float) }},
-			{Name: "x_size", Doc: "the verifier's bound, in samples", Get: func(f file) starlark.Value { return stated(f.Bound, cell.Int) }},
+			{Name: "delta", Doc: "the step of a delta form", Get: func(f file) starlark.Value { return bind.Stated(f.Delta, cell.Float) }},
+			{Name: "dt", Doc: "the sample time in seconds", Get: func(f file) starlark.Value { return bind.Stated(f.SampleTime, cell.Float) }},
+			{Name: "x_size", Doc: "the verifier's bound, in samples", Get: func(f file) starlark.Value { return bind.Stated(f.Bound, cell.Int) }},
 			{Name: "dynamic_range", Doc: "the least and the greatest input allowed", Get: func(f file) starlark.Value { return statedList(f.InputRange) }},
 			{Name: "initial_states", Doc: "in the file's order", Get: func(f file) starlark.Value { return statedList(f.InitialStates) }},
 			{Name: "inputs", Doc: "x[0], x[1], …", Get: func(f file) starlark.Value { return statedList(f.Inputs) }},

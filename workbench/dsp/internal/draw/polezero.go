@@ -1,4 +1,4 @@
-package dsp
+package draw
 
 import (
 	"assay/engines/filter/polynomial"
@@ -6,25 +6,26 @@ import (
 	"assay/plotting/figure"
 )
 
-// roots are those of a transfer function, for display only.
-type roots struct{ zeros, poles []complex128 }
+// Roots are those of a transfer function, for display only.
+type Roots struct{ Zeros, Poles []complex128 }
 
-// rootsOf returns none if they cannot be computed, which costs a picture and never a verdict.
-func rootsOf(p polynomial.Polynomial) []complex128 {
+// RootsOf returns none if they cannot be computed, which costs a picture and never a verdict.
+func RootsOf(p polynomial.Polynomial) []complex128 {
 	found, _ := p.Roots()
 	return found
 }
 
-func designRoots(coefficients []float64) []complex128 {
+// DesignRoots is RootsOf for coefficients as they were typed.
+func DesignRoots(coefficients []float64) []complex128 {
 	p, err := polynomial.FromDecimals(coefficients)
 	if err != nil {
 		return nil
 	}
-	return rootsOf(p)
+	return RootsOf(p)
 }
 
-// poleZeroFigure draws a design's roots and those of its quantized form around the unit circle.
-func poleZeroFigure(design, quantized roots) figure.Figure {
+// PoleZero draws a design's roots and those of its quantized form around the unit circle.
+func PoleZero(design, quantized Roots) figure.Figure {
 	panel := figure.Panel{
 		X: figure.Axis{Label: "real part"}, Y: figure.Axis{Label: "imaginary part"},
 		EqualAspect: true, Circles: []figure.Circle{{Radius: 1}},
@@ -38,9 +39,9 @@ func poleZeroFigure(design, quantized roots) figure.Figure {
 			panel.Series = append(panel.Series, series)
 		}
 	}
-	add("design poles", design.poles, figure.Plus, canvas.Blue)
-	add("design zeros", design.zeros, figure.Dot, canvas.Blue)
-	add("quantized poles", quantized.poles, figure.Cross, canvas.Vermillion)
-	add("quantized zeros", quantized.zeros, figure.Ring, canvas.Vermillion)
+	add("design poles", design.Poles, figure.Plus, canvas.Blue)
+	add("design zeros", design.Zeros, figure.Dot, canvas.Blue)
+	add("quantized poles", quantized.Poles, figure.Cross, canvas.Vermillion)
+	add("quantized zeros", quantized.Zeros, figure.Ring, canvas.Vermillion)
 	return figure.Figure{Title: "Poles and zeros", Panels: []figure.Panel{panel}}
 }

@@ -1,0 +1,49 @@
+// Package checks offers cells what can be asked about a fixed-point filter.
+// Each result shows its verdict in a sentence, then a figure, then folded detail.
+package checks
+
+import (
+	"context"
+
+	"go.starlark.net/starlark"
+
+	"assay/engines/filter"
+	"assay/engines/filter/design"
+	"assay/plotting"
+	"assay/workbench/cell"
+	"assay/workbench/dsp/internal/draw"
+)
+
+type implementation = *filter.Implementation
+
+// A DesignReader returns the argument of that name as a transfer function.
+type DesignReader func(call *cell.Call, name string) design.TransferFunction
+
+// Classes returns the types of this package.
+func Classes() []cell.Described {
+	return []cell.Described{suiteClass(), rootClass(), overflowClass(), cyclesClass(), cycleClass(), errorClass(), estimatesClass()}
+}
+
+// Methods returns the checks of a filter.
+func Methods(readDesign DesignReader) []cell.Method[implementation] {
+	return []cell.Method[implementation]{
+		suiteMethod(readDesign), stabilityMethod(), minimumPhaseMethod(), closedLoopMethod(readDesign),
+		overflowMethod(), cyclesMethod(), errorMethod(), estimatesMethod(),
+	}
+}
+
+// A question is a check whose arguments have been read, so that it can be put to any filter.
+type question func(context.Context, implementation) (starlark.Value, error)
+
+// asked makes the body of a method from the reader of its arguments.
+func asked(read func(*cell.Call) question) func(implementation, *cell.Call) (starlark.Value, error) {
+	return func(f implementation, call *cell.Call) (starlark.Value, error) { return read(call)(call.Context, f) }
+}
+
+func page(outcome filter.Outcome, evidence ...plotting.View) plotting.View {
+	return plotting.Page{plotting.Verdict(outcome.Verdict, outcome.Summary), plotting.Page(evidence), draw.ListFold("Assumptions", outcome.Assumptions)}
+}
+
+func inputsParameter() cell.Parameter {
+	return cell.Parameter{Name: "inputs", Default: "None", Doc: "the range `(low, high)` of the input samples; None is the whole input format"}
+}

@@ -1,0 +1,137 @@
+package filters
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"path/filepath"
+	"slices"
+
+	"go.starlark.net/starlark"
+
+	"assay/engines/atomicfile"
+	"assay/engines/filter/coefficients"
+	"assay/engines/filter/design"
+	"assay/engines/filter/export"
+	"assay/engines/source"
+	"assay/workbench/cell"
+	"assay/workbench/dsp/internal/bind"
+)
+
+const readingDetails = "It reads `b` and `a`, `sos` with any gain `g`, or `z`, `p` and `k`, and `dt` or `fs` if they are there. " +
+	"Numbers without names are read where only one layout is plausible. " +
+	"MATLAB prints four decimals unless told `format long`, and that is another filter."
+
+func readingParameters() []cell.Parameter {
+	return append(timeParameters(),
+		cell.Parameter{Name: "layout", Default: "None", Doc: `what the numbers are, where the file leaves it open: "ba" (b, then a), "sos", "zpk" or "fir"`},
+		cell.Parameter{Name: "discretize", Default: "None", Doc: `"tustin" or "zoh", if b and a are polynomials in s`},
+		prewarpParameter())
+}
+
+func loadFunction() cell.Function {
+	return cell.Function{
+		Name: "load", Summary: "Reads a design as scipy or MATLAB print or save it.", Details: readingDetails,
+		Parameters: slices.Concat([]cell.Parameter{
+			{Name: "path", Default: "None", Doc: "a .mat, .npy or .npz file, or any text: printed output, source, CSV or JSON"},
+			{Name: "text", Default: "None", Doc: "the text itself, in place of a path; a `%%filter` cell takes it too"},
+		}, readingParameters()),
+		Returns: aTransferFunction,
+		Example: `dsp.load(text="b = [0.0201 0.0402 0.0201]; a = [1 -1.561 0.6414];", fs=1000)`,
+		Run: designed(func(call *cell.Call) (transfer, error) {
+			switch {
+			case call.Given("path") == call.Given("text"):
+				return transfer{}, errors.New("give either path or text")
+			case call.Given("text"):
+				return parseDesign(call, source.File{Name: "text", Text: call.String("text")})
+			}
+			found, err := coefficients.Load(call.Path("path"), layoutOf(call))
+			if err != nil {
+				return transfer{}, err
+			}
+			return finished(found, call)
+		}),
+	}
+}
+
+// Magic returns %%filter.
+func Magic() cell.Function {
+	return cell.Function{
+		Name: "filter", Summary: "Reads the cell as a design that was pasted from scipy or MATLAB.", Details: readingDetails,
+		Parameters: readingParameters(), Returns: aTransferFunction,
+		Example: "%%filter pasted fs=1000\n[[ 0.0201  0.0402  0.0201  1.     -1.561   0.6414]]",
+		Run:     designed(func(call *cell.Call) (transfer, error) { return parseDesign(call, call.Body) }),
+	}
+}
+
+func parseDesign(call *cell.Call, file source.File) (transfer, error) {
+	found, err := coefficients.Parse(file, layoutOf(call))
+	if err != nil {
+		return transfer{}, err
+	}
+	return finished(found, call)
+}
+
+func layoutOf(call *cell.Call) coefficients.Layout {
+	if !call.Given("layout") {
+		return coefficients.Detect
+	}
+	layout, err := coefficients.ParseLayout(call.String("layout"))
+	if err != nil {
+		call.Reject("layout", `one of "ba", "sos", "zpk", "fir"`)
+	}
+	return layout
+}
+
+// finished applies the other arguments of readingParameters to what was read.
+func finished(found *coefficients.Design, call *cell.Call) (transfer, error) {
+	for _, note := range found.Notes {
+		call.Print(note + "\n")
+	}
+	dt := cmp.Or(sampleTime(call), found.SampleTime)
+	if stated := found.SampleTime; stated != 0 && math.Abs(stated-dt) > 1e-4*dt {
+		return transfer{}, fmt.Errorf("the sample time is given as %g s, but the coefficients come with %g s", dt, stated)
+	}
+	tustin := call.Given("discretize") && call.Choice("discretize", "tustin", "zoh") == "tustin"
+	switch {
+	case call.Given("prewarp") && !tustin:
+		return transfer{}, errors.New("prewarp is given, but the design is not discretized by tustin")
+	case !call.Given("discretize"):
+		return design.Product(found.Sections, dt)
+	case found.Layout != coefficients.Ratio:
+		return transfer{}, errors.New("only b and a can be discretized")
+	case dt == 0:
+		return transfer{}, errNoSampleTime
+	case tustin:
+		return design.Tustin(found.Sections[0].B, found.Sections[0].A, dt, bind.Positive(call, "prewarp"))
+	}
+	return design.ZeroOrderHold(found.Sections[0].B, found.Sections[0].A, dt)
+}
+
+// storedIntegers reads a list of integers, or the array in the file of that name.
+func storedIntegers(call *cell.Call, name string) ([]int64, error) {
+	if _, isPath := call.Value(name).(starlark.String); !isPath {
+		return call.Ints(name), nil
+	}
+	return coefficients.ReadIntegers(call.Path(name))
+}
+
+func saveMethod() cell.Method[implementation] {
+	return cell.Method[implementation]{
+		Name: "save", Summary: "Writes a C header with the coefficients, a reference function, and golden vectors that the firmware must reproduce bit for bit.",
+		Parameters: []cell.Parameter{{Name: "path", Doc: "a file name that ends in `.h`; every C name in it starts with the file's"}},
+		Example:    `f.save("lp.h")`,
+		Run: func(f implementation, call *cell.Call) (starlark.Value, error) {
+			path := call.Path("path")
+			if filepath.Ext(path) != ".h" {
+				call.Reject("path", "a name that ends in .h")
+			}
+			text, err := export.Header(call.Context, f, path)
+			if err != nil {
+				return nil, err
+			}
+			return nil, atomicfile.Write(path, text)
+		},
+	}
+}

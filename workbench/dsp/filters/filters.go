@@ -1,0 +1,26 @@
+// Package filters offers cells the designs, their fixed-point implementations,
+// and the search for the shortest word length.
+package filters
+
+import (
+	"assay/engines/filter"
+	"assay/engines/filter/design"
+	"assay/workbench/cell"
+)
+
+type (
+	transfer       = design.TransferFunction
+	implementation = *filter.Implementation
+)
+
+// Classes returns the types of this package.
+func Classes() []cell.Described {
+	return []cell.Described{transferClass(), filterClass(), wordLengthClass()}
+}
+
+// Functions returns the ways to obtain a design or a filter.
+func Functions() []cell.Function {
+	return []cell.Function{
+		tfFunction(), zpkFunction(), sosFunction(), loadFunction(), butterworthFunction(), tustinFunction(), zohFunction(), cmsisFunction(),
+	}
+}

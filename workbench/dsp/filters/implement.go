@@ -1,0 +1,167 @@
+package filters
+
+import (
+	"errors"
+	"slices"
+
+	"go.starlark.net/starlark"
+
+	"assay/engines/filter"
+	"assay/engines/filter/design"
+	"assay/engines/fixed"
+	"assay/workbench/cell"
+	"assay/workbench/dsp/internal/bind"
+)
+
+const formsDoc = `"DFI", "DFII", "TDFI", "TDFII", "FIR", "delta-DFII" or "delta-TDFII"; "cascade" for second-order sections in DFI, or "cascade-" before another form`
+
+func scalingParameter() cell.Parameter {
+	return cell.Parameter{Name: "scaling", Default: `"peak"`,
+		Doc: `how a cascade shares out its gain: "peak" (no sine grows on the way), "worst-case" (no input does) or "none" (the sections stay as given)`}
+}
+
+// modeParameters are the arithmetic apart from structure and formats.
+func modeParameters() []cell.Parameter {
+	return []cell.Parameter{
+		{Name: "rounding", Default: "None", Doc: `of signals: "nearest" (ties away from zero) unless given, or "nearest-even", "nearest-up", "floor", "ceil" or "toward-zero"`},
+		{Name: "coefficient_rounding", Default: "None", Doc: `"nearest" unless given; DSVerifier's default is "floor"`},
+		{Name: "round_each", Default: "None", Doc: `"sum" unless given, or "product"`},
+		{Name: "overflow", Default: "None", Doc: `"saturate" unless given, or "wrap", which is DSVerifier's default`},
+		scalingParameter(),
+		{Name: "delta", Default: "None", Doc: "the step of a delta form; None chooses a power of two"},
+		{Name: "like", Default: "None", Doc: `"dsverifier" selects that tool's arithmetic, and allows its forms "DDFI", "DDFII" and "TDDFII"`},
+	}
+}
+
+// override sets a default aside if the argument is given.
+func override[T any](call *cell.Call, name string, into *T, parse func(string) (T, error)) (err error) {
+	if call.Given(name) {
+		*into, err = parse(call.String(name))
+	}
+	return err
+}
+
+// firstError returns one error of several, which reads better than all of them.
+func firstError(all ...error) error {
+	if index := slices.IndexFunc(all, func(err error) bool { return err != nil }); index >= 0 {
+		return all[index]
+	}
+	return nil
+}
+
+// readModes reads the arguments of modeParameters.
+func readModes(call *cell.Call) (filter.Options, error) {
+	var options filter.Options
+	if call.Given("like") && call.Choice("like", string(filter.DSVerifier)) != "" {
+		options = filter.LikeDSVerifier(fixed.Format{})
+	}
+	options.Delta = bind.Positive(call, "delta")
+	err := firstError(
+		override(call, "rounding", &options.Rounding, fixed.ParseRounding),
+		override(call, "coefficient_rounding", &options.CoefficientRounding, fixed.ParseRounding),
+		override(call, "round_each", &options.RoundEach, filter.ParseRoundingPoint),
+		override(call, "overflow", &options.Overflow, fixed.ParseOverflow),
+		override(call, "scaling", &options.Scaling, design.ParseScaling))
+	return options, err
+}
+
+func fixedMethod() cell.Method[transfer] {
+	return cell.Method[transfer]{
+		Name: "fixed", Summary: "Implements the design in fixed point.",
+		Details: "Above order 2, a cascade is nearly always the better form. " +
+			"A coefficient that does not fit, or a numerator that quantizes to zero, is an error that names a format that would do. " +
+			"`like=\"dsverifier\"` accepts both, as that tool does.",
+		Parameters: slices.Concat([]cell.Parameter{
+			{Name: "format", Doc: `of everything that is not given its own: "<2,14>" or "Q2.14" has 2 integer bits, the sign among them, and 14 fraction bits; "q15" is "<1,15>"`},
+			{Name: "form", Default: `"DFI"`, Doc: formsDoc},
+			{Name: "input", Default: "None", Doc: "the format of the input"},
+			{Name: "coefficients", Default: "None", Doc: "the format of the coefficients"},
+			{Name: "state", Default: "None", Doc: "the format of every stored value but the input and the output"},
+			{Name: "accumulator", Default: "None", Doc: "the format of products and partial sums; None is as wide as they need"},
+			{Name: "output", Default: "None", Doc: "the format of the output"},
+		}, modeParameters()),
+		Returns: "a filter",
+		Example: "f = h.fixed(\"<2,14>\")\nh.fixed(\"q15\", form=\"cascade-DFII\", coefficients=\"<2,14>\", state=\"<8,24>\", overflow=\"wrap\")",
+		Run:     implement,
+	}
+}
+
+func implement(h transfer, call *cell.Call) (starlark.Value, error) {
+	options, err := readModes(call)
+	if err := firstError(err,
+		override(call, "format", &options.Format, fixed.ParseFormat),
+		override(call, "form", &options.Structure, filter.ParseStructure),
+		override(call, "input", &options.Input, fixed.ParseFormat),
+		override(call, "coefficients", &options.Coefficients, fixed.ParseFormat),
+		override(call, "state", &options.State, fixed.ParseFormat),
+		override(call, "accumulator", &options.Accumulator, fixed.ParseFormat),
+		override(call, "output", &options.Output, fixed.ParseFormat),
+	); err != nil {
+		return nil, err
+	}
+	if call.Given("scaling") && !options.Structure.Cascade {
+		return nil, errors.New(`scaling is given, but the form is not a cascade`)
+	}
+	f, err := filter.Implement(h, options)
+	return bind.Wrapped(filterClass(), f, withAdvice(err, h, options))
+}
+
+// withAdvice adds to an error about the coefficients how to act on it.
+func withAdvice(err error, h transfer, options filter.Options) error {
+	fault, ok := errors.AsType[*filter.CoefficientError](err)
+	if !ok || fault.Needed.Width() > fixed.MaxWidth {
+		return err
+	}
+	advice := `. Pass coefficients="` + fault.Needed.String() + `"`
+	if _, a := h.Coefficients(); len(a) > 3 && !options.Structure.Cascade {
+		advice += `, or better form="cascade", whose sections need fewer bits`
+	}
+	return errors.New(err.Error() + advice)
+}
+
+const cmsisDetails = "It is bit-exact with the scalar code of `arm_biquad_cascade_df1_q15`, which saturates, or `arm_biquad_cascade_df1_q31`, " +
+	"which wraps. Both round each sum down. The `fast` and Helium variants differ."
+
+func kindParameter() cell.Parameter { return cell.Parameter{Name: "kind", Doc: `"q15" or "q31"`} }
+
+func cmsisMethod() cell.Method[transfer] {
+	return cell.Method[transfer]{
+		Name: "cmsis", Summary: "Implements the design as a CMSIS-DSP biquad cascade: pairs, orders and scales the sections, and chooses postShift.",
+		Details: cmsisDetails, Parameters: []cell.Parameter{kindParameter(), scalingParameter()}, Returns: "a filter",
+		Example: `h.cmsis("q15").cmsis_coefficients`,
+		Run: func(h transfer, call *cell.Call) (starlark.Value, error) {
+			var scaling design.Scaling
+			target, err := filter.ParseCMSIS(call.String("kind"))
+			if err := firstError(err, override(call, "scaling", &scaling, design.ParseScaling)); err != nil {
+				return nil, err
+			}
+			f, err := filter.ImplementCMSIS(h, target, scaling)
+			return bind.Wrapped(filterClass(), f, err)
+		},
+	}
+}
+
+func cmsisFunction() cell.Function {
+	return cell.Function{
+		Name: "cmsis", Summary: "Takes a CMSIS-DSP biquad cascade as it stands in your C code.", Details: cmsisDetails,
+		Parameters: append([]cell.Parameter{
+			kindParameter(),
+			{Name: "coefficients", Doc: "the integers of the array, or a file that has it: b0, 0, b1, b2, -a1, -a2 for each section, without the 0 in q31"},
+			{Name: "post_shift", Doc: "the postShift that the init function is given"},
+		}, timeParameters()...),
+		Returns: "a filter",
+		Example: `dsp.cmsis("q15", [329, 0, 658, 329, 25576, -10508], post_shift=1)`,
+		Run: func(call *cell.Call) (starlark.Value, error) {
+			target, err := filter.ParseCMSIS(call.String("kind"))
+			if err != nil {
+				return nil, err
+			}
+			array, err := storedIntegers(call, "coefficients")
+			if err != nil {
+				return nil, err
+			}
+			f, err := filter.FromCMSIS(target, array, call.Int("post_shift"), sampleTime(call))
+			return bind.Wrapped(filterClass(), f, err)
+		},
+	}
+}
