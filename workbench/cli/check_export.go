@@ -79,6 +79,8 @@ func writeInto(folder, name string, write func(io.Writer) error) error {
 // fileStem numbers a file by its proof and its place there, and adds the first identifier of its subject.
 func fileStem(proof, index int, subject string) string {
 	const longest = 60
-	words := append(strings.FieldsFunc(subject, func(r rune) bool { return r > unicode.MaxASCII || r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }), "property")
+	words := append(strings.FieldsFunc(subject, func(r rune) bool {
+		return r > unicode.MaxASCII || r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r)
+	}), "property")
 	return fmt.Sprintf("%d-%d-%s", proof+1, index+1, words[0][:min(len(words[0]), longest)])
 }

@@ -40,6 +40,7 @@ type commands struct {
 
 	// Filters.
 	Validate validateCommand `cmd:"" help:"Replay DSVerifier counterexamples."`
+	Filter   filterCommand   `cmd:"" help:"Check a filter in fixed point, from its saved coefficients."`
 
 	// Models.
 	Check checkCommand `cmd:"" help:"Check a UCLID5 model, as its control block says."`
