@@ -25,7 +25,7 @@ progress = running.induction()
 expect(progress, "proved")
 progress
 
-# %% 3. The reader is in decode while the writer is in write-back: three instructions apart, too far for forwarding.
+# %% 3. The reader is in decode while the writer is in write-back: three cycles apart, too far for forwarding.
 lockstep = uclid.parse("""
 module main {
   type * = isa.*;

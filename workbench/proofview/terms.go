@@ -2,6 +2,7 @@ package proofview
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -18,10 +19,18 @@ func Circuit(store *logic.Store, root logic.Term, output string) (graph.Graph, e
 	}
 	circuit := graph.Graph{Key: "Dashed lines carry truth values and solid lines carry words. ITE passes T if its condition holds, else F."}
 	nodes := map[logic.Term]int{}
+	root = withoutDoubleNegations(store, root)
 	wire := func(from logic.Term, to int, label string) {
+		// A source is drawn once it is used, and a constant at each use, which saves long wires.
+		if _, drawn := nodes[from]; !drawn || store.IsConst(from) {
+			nodes[from] = circuit.Add(graph.Node{Label: store.Brief(from), Shape: graph.Terminal})
+		}
 		circuit.Edges = append(circuit.Edges, graph.Edge{From: nodes[from], To: to, Label: label, Dashed: store.Sort(from) == logic.Bool})
 	}
 	for term := range store.Walk(root) {
+		if isSource(store, term) {
+			continue
+		}
 		nodes[term] = circuit.Add(gate(store, term))
 		for index, argument := range store.Args(term) {
 			wire(argument, nodes[term], port(store, term, index))
@@ -31,11 +40,34 @@ func Circuit(store *logic.Store, root logic.Term, output string) (graph.Graph, e
 	return circuit, nil
 }
 
+// withoutDoubleNegations undoes what a plain store makes of a != b ==> c.
+func withoutDoubleNegations(store *logic.Store, root logic.Term) logic.Term {
+	rebuilt := map[logic.Term]logic.Term{}
+	for term := range store.Walk(root) {
+		arguments := slices.Clone(store.Args(term))
+		for index, argument := range arguments {
+			arguments[index] = rebuilt[argument]
+		}
+		if store.Op(term) == logic.OpNot && store.Op(arguments[0]) == logic.OpNot {
+			rebuilt[term] = store.Arg(arguments[0], 0)
+		} else {
+			rebuilt[term] = store.Rebuild(term, arguments)
+		}
+	}
+	return rebuilt[root]
+}
+
+// isSource reports whether a term is a constant, a variable or a field of one.
+func isSource(store *logic.Store, term logic.Term) bool {
+	for store.Op(term) == logic.OpField {
+		term = store.Arg(term, 0)
+	}
+	return len(store.Args(term)) == 0
+}
+
 func gate(store *logic.Store, term logic.Term) graph.Node {
 	op := store.Op(term)
 	switch {
-	case len(store.Args(term)) == 0:
-		return graph.Node{Label: store.Brief(term), Shape: graph.Terminal}
 	case op == logic.OpApply:
 		return graph.Node{Label: store.FuncInfo(store.Func(term)).Name, Tone: plotting.Info}
 	case op == logic.OpIte:

@@ -149,7 +149,7 @@ func explanationClass() *cell.Class[*explanation] {
 	stage := []cell.Parameter{{Name: "stage", Default: `"formula"`, Doc: `"formula", "lambda expansion" or "function elimination"`}}
 	return &cell.Class[*explanation]{
 		Name: "explanation", Summary: "A query on its way down to SAT.",
-		Details: "This is the textbook form of the procedure, which is solved afresh. The embedded solver gives each equation a Boolean variable instead, so its DIMACS export has other sizes.",
+		Details: "This is the textbook form of the procedure, which is solved afresh. The embedded solver gives each equation a Boolean variable instead, so a query's own `dimacs()` has other clauses.",
 		Attributes: []cell.Attribute[*explanation]{
 			{Name: "status", Doc: `"sat" or "unsat"`, Get: func(e *explanation) starlark.Value { return cell.String(e.Status.String()) }},
 			{Name: "stages", Doc: "a dict for each stage, with its stage, size, unit and unknowns", Get: func(e *explanation) starlark.Value {
@@ -171,6 +171,9 @@ func explanationClass() *cell.Class[*explanation] {
 				term, output := e.draw(e.stageOf(call))
 				return circuitValue(e.store, term, output)
 			},
+		}, {
+			Name: "dimacs", Summary: "Exports the clauses of the last stage.", Parameters: []cell.Parameter{pathParameter()},
+			Run: func(e *explanation, call *cell.Call) (starlark.Value, error) { return export(call, e.WriteDIMACS) },
 		}},
 		View: (*explanation).view,
 	}

@@ -37,7 +37,7 @@ func textTopic() topic {
 			}
 			var parts listing
 			for _, file := range m.files {
-				parts = append(parts, plotting.Source{Title: file.Name, Text: file.Text})
+				parts = append(parts, excerpt{file, 1})
 			}
 			return listingClass().New(parts), nil
 		},
@@ -63,7 +63,22 @@ func replaceOnce(files []source.File, old, replacement string) ([]source.File, e
 	return changed, nil
 }
 
-type listing []plotting.Source
+type listing []excerpt
+
+type excerpt struct {
+	source.File
+	firstLine int
+}
+
+func (e excerpt) numbered() string {
+	lines := []string{e.Name}
+	for index, line := range strings.Split(strings.TrimRight(e.Text, "\r\n"), "\n") {
+		if line = strings.TrimRight(line, "\r"); line != "" || len(lines) > 1 {
+			lines = append(lines, fmt.Sprintf("%3d  %s", e.firstLine+index, line))
+		}
+	}
+	return strings.Join(lines, "\n")
+}
 
 func (m *Model) listModule(name string) (listing, error) {
 	modules, err := modulesOf(m.files)
@@ -74,7 +89,7 @@ func (m *Model) listModule(name string) (listing, error) {
 	var names []string
 	for _, module := range modules {
 		if names = append(names, module.Name.Text); module.Name.Text == name {
-			parts = append(parts, plotting.Source{Title: module.Position().File, Text: module.Source(), FirstLine: module.Position().Line})
+			parts = append(parts, excerpt{source.File{Name: module.Position().File, Text: module.Source()}, module.Position().Line})
 		}
 	}
 	if parts == nil {
@@ -96,7 +111,7 @@ func listingClass() *cell.Class[listing] {
 		View: func(parts listing) plotting.View {
 			var page plotting.Page
 			for _, part := range parts {
-				page = append(page, part)
+				page = append(page, plotting.CodeBlock(part.numbered()))
 			}
 			return page
 		},

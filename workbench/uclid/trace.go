@@ -65,17 +65,25 @@ type Trace struct {
 	failure *system.Check // what fails at its end, if anything
 	shown   []signal      // nil means the run's own
 	focus   []string
+	laidOut []trace.Row
 }
 
 func (t *Trace) rows() []trace.Row {
+	if t.laidOut == nil {
+		t.laidOut = t.layOut()
+	}
+	return t.laidOut
+}
+
+func (t *Trace) layOut() []trace.Row {
 	if t.shown == nil {
 		return t.run.Rows()
 	}
 	var rows []trace.Row
 	for _, shown := range t.shown {
 		if !t.scope.looksBack(shown.Term) {
-			if laidOut := t.run.RowsOf(shown); len(laidOut) > 0 {
-				rows = append(rows, laidOut...)
+			if parts := t.run.RowsOf(shown); len(parts) > 0 {
+				rows = append(rows, parts...)
 				continue
 			}
 		}
@@ -154,10 +162,8 @@ func (t *Trace) show(call *cell.Call) (starlark.Value, error) {
 			expressions = append(expressions, text)
 		}
 	}
-	changed := *t
-	var err error
-	changed.shown, err = t.scope.signals(call.Context, expressions)
-	return wrapped(traceClass(), &changed, err)
+	shown, err := t.scope.signals(call.Context, expressions)
+	return wrapped(traceClass(), &Trace{run: t.run, scope: t.scope, failure: t.failure, shown: shown, focus: t.focus}, err)
 }
 
 func traceValue(t *Trace) starlark.Value {

@@ -153,7 +153,7 @@ func validityClass() *cell.Class[*validity] {
 		}, {
 			Name: "circuit", Summary: "Draws the formula as it was written.", Returns: "a picture",
 			Run: func(v *validity, _ *cell.Call) (starlark.Value, error) {
-				return circuitValue(v.written.Store, v.written.Term, "F")
+				return circuitValue(v.written.Store, v.written.Term, "formula")
 			},
 		}}, queryMethods(func(v *validity) (*logic.Store, []logic.Term) {
 			return v.written.Store, []logic.Term{v.written.Store.Not(v.written.Term)}

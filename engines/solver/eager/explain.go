@@ -26,6 +26,14 @@ type Explanation struct {
 	Status solver.Status // Sat or Unsat, as this run found
 	Stages []Stage
 	Terms  []Encoding // in the order of their ranges
+
+	literals []circuit.Literal // of the clauses, each ended by 0
+}
+
+// WriteDIMACS writes the clauses of the last stage.
+func (e *Explanation) WriteDIMACS(out io.Writer) error {
+	last := e.Stages[len(e.Stages)-1]
+	return writeDIMACS(out, last.Symbols, last.Size, e.literals)
 }
 
 // A Stage is what one step of the procedure produces.
@@ -61,6 +69,11 @@ type Range struct {
 func Explain(ctx context.Context, store *logic.Store, formula logic.Term) (*Explanation, error) {
 	p, memory := newProblem(store), verdict.LimitsOf(ctx).Memory
 	explanation := &Explanation{}
+	p.search = sat.New()
+	p.export = func(clause []circuit.Literal) {
+		explanation.literals = append(append(explanation.literals, clause...), 0)
+		p.search.Add(clause)
+	}
 	if err := p.meter.Run(ctx, memory/bytesPerStep, func() { explanation.run(p, formula) }); err != nil {
 		return nil, err
 	}
@@ -200,8 +213,12 @@ func ExportDIMACS(ctx context.Context, out io.Writer, store *logic.Store, formul
 	if p.expander.ComparesLambdas() {
 		return &effort.OutsideError{What: "an equality of lambdas"}
 	}
+	return writeDIMACS(out, p.clauses.Variables, p.clauses.Count, literals)
+}
+
+func writeDIMACS(out io.Writer, variables, clauses int, literals []circuit.Literal) error {
 	w := bufio.NewWriter(out)
-	fmt.Fprintf(w, "p cnf %d %d\n", p.clauses.Variables, p.clauses.Count)
+	fmt.Fprintf(w, "p cnf %d %d\n", variables, clauses)
 	for _, literal := range literals {
 		if literal == 0 {
 			fmt.Fprintln(w, 0)

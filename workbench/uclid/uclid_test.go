@@ -1,0 +1,9 @@
+package uclid
+
+import (
+	"testing"
+
+	"assay/workbench/celltest"
+)
+
+func TestCells(t *testing.T) { celltest.Run(t, "testdata/*.star", Module()) }
