@@ -29,6 +29,7 @@ func NewSession(limits verdict.Limits) *session.Session {
 }
 
 // NewBatchSession returns a session whose outputs do not depend on how long checks take.
-func NewBatchSession(limits verdict.Limits) *session.Session {
-	return session.New(session.Options{Version: Version(), Modules: Modules(), Limits: limits})
+// If read is not nil, it is told of the files that cells read.
+func NewBatchSession(limits verdict.Limits, read func(path string)) *session.Session {
+	return session.New(session.Options{Version: Version(), Modules: Modules(), Limits: limits, Read: read})
 }

@@ -39,7 +39,7 @@ func TestExamplesRun(t *testing.T) {
 	}
 	example := regexp.MustCompile("(?s)```python\n(.*?)```")
 	for _, module := range Modules() {
-		session := NewBatchSession(verdict.DefaultLimits())
+		session := NewBatchSession(verdict.DefaultLimits(), nil)
 		for _, match := range example.FindAllStringSubmatch(module.Reference(), -1) {
 			if failure := session.Execute(t.Context(), kernel.Cell{Code: match[1], Count: 1}, &celltest.Output{}); failure != nil {
 				t.Errorf("an example of %s fails:\n%s", module.Name, strings.Join(failure.Traceback, "\n"))

@@ -33,6 +33,7 @@ type Call struct {
 	host       *Host
 	parameters []Parameter
 	arguments  []starlark.Value
+	named      map[string]os.FileInfo // the paths among the arguments, as they were before the call
 }
 
 type argumentError struct{ error }
@@ -122,10 +123,10 @@ func (c *Call) Choice(name string, choices ...string) string {
 }
 
 // Path returns a file name, with a leading ~ replaced by the home folder.
-func (c *Call) Path(name string) string { return asPath(name, c.Value(name)) }
+func (c *Call) Path(name string) string { return c.asPath(name, c.Value(name)) }
 
 // Paths returns one file name or a list of them.
-func (c *Call) Paths(name string) []string { return oneOrMany(c, name, asPath) }
+func (c *Call) Paths(name string) []string { return oneOrMany(c, name, c.asPath) }
 
 // Strings returns one string or a list of them.
 func (c *Call) Strings(name string) []string { return oneOrMany(c, name, asString) }
@@ -202,12 +203,36 @@ func asString(name string, value starlark.Value) string {
 	return string(text)
 }
 
-func asPath(name string, value starlark.Value) string {
+func (c *Call) asPath(name string, value starlark.Value) string {
 	path := asString(name, value)
 	if path == "" {
 		reject(name, value, "a file name")
 	}
-	return ExpandHome(path)
+	path = ExpandHome(path)
+	c.NoteInput(path)
+	return path
+}
+
+// NoteInput adds a file that no argument names, such as an include, to a report's provenance.
+func (c *Call) NoteInput(path string) {
+	if c.host.Read == nil {
+		return
+	}
+	if info, err := os.Stat(path); err == nil {
+		if c.named == nil {
+			c.named = map[string]os.FileInfo{}
+		}
+		c.named[path] = info
+	}
+}
+
+// reportReads tells inputs from outputs by the fact that every write replaces its file.
+func (c *Call) reportReads() {
+	for path, before := range c.named {
+		if after, err := os.Stat(path); err == nil && os.SameFile(before, after) && before.ModTime().Equal(after.ModTime()) {
+			c.host.Read(path)
+		}
+	}
 }
 
 // ExpandHome replaces a leading ~/ by the home folder.

@@ -104,6 +104,8 @@ type Host struct {
 	Print   func(text string)
 	// Display shows a value now. With an ID, it replaces what was last shown under that ID.
 	Display func(value starlark.Value, id string) error
+	// Read, if set, is told of each file or folder that a function was given and left unchanged.
+	Read func(path string)
 	// Watch is told that a check starts. It returns the listener for its progress, and what to call at its end.
 	Watch func(check string) (listen func(verdict.Progress), stop func())
 }

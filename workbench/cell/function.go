@@ -97,6 +97,7 @@ func (b *Builtin) CallInternal(thread *starlark.Thread, positional starlark.Tupl
 		defer stop()
 		call.Context = verdict.WithProgress(call.Context, listen)
 	}
+	defer call.reportReads()
 	if result, err = b.function.Run(call); result == nil && err == nil {
 		result = starlark.None
 	}

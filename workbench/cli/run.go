@@ -6,111 +6,127 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
+	"time"
 
 	"assay/engines/atomicfile"
-	"assay/engines/verdict"
 	"assay/workbench"
+	"assay/workbench/batch"
 	"assay/workbench/builtins"
 	"assay/workbench/notebook"
 	"assay/workbench/report"
 )
 
 type runCommand struct {
-	Files      []string `arg:"" name:"file" help:"A notebook (.ipynb), which runs in its own folder, or a script (.star). Several run in turn."`
+	Files      []string `arg:"" name:"file" help:"A notebook (.ipynb), which runs in its own folder, or a script (.star). Several run in parallel, and show only how they fared."`
 	Parameters []string `short:"p" name:"parameter" sep:"none" placeholder:"NAME=VALUE" help:"Set a variable; a value that is not a Starlark literal is a string."`
 	Output     string   `short:"o" placeholder:"OUT" help:"Write the executed notebook (.ipynb) or a report (.html), and not the outputs as text."`
 	Check      bool     `help:"Fail where a verdict differs from the one stored in the notebook."`
+	Append     string   `placeholder:"TESTS.star" help:"Run each cell of this script as a check after the notebook, even if some of the notebook's cells fail."`
+	Timeout    timeout  `placeholder:"SECONDS" help:"Stop a notebook after this long. Its appended checks get as long again."`
+	CSV        string   `placeholder:"FILE" help:"Write a row for each notebook, with a column for each appended check."`
+	JUnit      string   `name:"junit" placeholder:"FILE" help:"Write JUnit XML, with a test case for each notebook."`
+	JSON       bool     `help:"Print how each notebook fared as JSON."`
 }
 
-func (c *runCommand) Run(run *invocation) error {
-	if c.Output != "" {
-		if extension := strings.ToLower(filepath.Ext(c.Output)); extension != ".ipynb" && extension != ".html" {
-			return fmt.Errorf("cannot write %s: want a name that ends in .ipynb or .html", c.Output)
-		}
-		if len(c.Files) > 1 {
-			return errors.New("-o takes one notebook at a time")
-		}
-		if _, err := os.Stat(filepath.Dir(c.Output)); err != nil {
-			return fmt.Errorf("cannot write %s: there is no folder %s", c.Output, filepath.Dir(c.Output))
+func (c *runCommand) Run(run *invocation) (err error) {
+	if err := c.checkDestinations(); err != nil {
+		return err
+	}
+	job := batch.Job{Parameters: c.Parameters, Check: c.Check, Append: c.Append, Timeout: time.Duration(c.Timeout)}
+	outcomes := make([]batch.Outcome, 1)
+	if len(c.Files) == 1 && c.CSV+c.JUnit == "" || c.Output != "" {
+		outcomes[0], err = c.runHere(run, job)
+	} else {
+		outcomes, err = job.RunMany(run.context, c.Files, func(outcome batch.Outcome) { c.tell(run, outcome) })
+	}
+	if err != nil {
+		return err
+	}
+	for _, outcome := range outcomes {
+		if outcome.Status == batch.Unreadable && run.status == statusHolds {
+			run.status = statusBadInput
+		} else if outcome.Status != batch.Passed && outcome.Status != batch.Unreadable {
+			run.status = statusFails
 		}
 	}
-	for _, path := range c.Files {
-		if err := c.runFile(run, path); err != nil {
-			return err
+	return c.export(run, job, outcomes)
+}
+
+// checkDestinations refuses before a long run what would fail, or destroy an input, after it.
+func (c *runCommand) checkDestinations() error {
+	if c.Output != "" && !c.writesReport() && !strings.EqualFold(filepath.Ext(c.Output), ".ipynb") {
+		return fmt.Errorf("cannot write %s: want a name that ends in .ipynb or .html", c.Output)
+	}
+	if c.Output != "" && len(c.Files) > 1 {
+		return errors.New("-o takes one notebook at a time")
+	}
+	for _, path := range []string{c.CSV, c.JUnit} {
+		if slices.Contains([]string{".ipynb", ".star"}, strings.ToLower(filepath.Ext(path))) {
+			return fmt.Errorf("--csv and --junit take the name of a file to write, and %s looks like an input", path)
+		}
+	}
+	for _, path := range []string{c.Output, c.CSV, c.JUnit} {
+		if _, err := os.Stat(filepath.Dir(path)); err != nil {
+			return fmt.Errorf("cannot write %s: there is no folder %s", path, filepath.Dir(path))
 		}
 	}
 	return nil
 }
 
-func (c *runCommand) read(path string) (*notebook.Notebook, error) {
-	document, err := notebook.Read(path)
-	if err != nil {
-		return nil, err
-	}
-	if language := document.Language(); language != "" && language != "starlark" {
-		return nil, fmt.Errorf("%s is a notebook for a %s kernel; in Jupyter, change its kernel to Assay and save it", path, language)
-	}
-	if c.Check && document.Script != nil {
-		return nil, fmt.Errorf("%s is a script and stores no verdicts to check; use expect in it, or save it with -o as a notebook", path)
-	}
-	return document, document.SetParameters(c.Parameters)
-}
+func (c *runCommand) writesReport() bool { return strings.EqualFold(filepath.Ext(c.Output), ".html") }
 
-func (c *runCommand) runFile(run *invocation, path string) error {
-	document, err := c.read(path)
+func (c *runCommand) runHere(run *invocation, job batch.Job) (batch.Outcome, error) {
+	path := c.Files[0]
+	document, err := job.Read(path)
 	if err != nil {
-		return err
+		return batch.Outcome{}, err
 	}
-	stored := document.Verdicts()
-	stdout, folder := run.stdout, "."
-	if c.Output != "" || c.Check {
+	judging := c.Check || c.JSON || c.Append != ""
+	stdout := run.stdout
+	if judging || c.Output != "" {
 		stdout = io.Discard
 	}
-	if document.Script == nil {
-		folder = filepath.Dir(path)
+	var provenance *report.Provenance
+	if c.writesReport() {
+		provenance = &report.Provenance{}
 	}
-	var faults []string
-	if err := inFolder(folder, func() {
-		session := workbench.NewBatchSession(verdict.LimitsOf(run.context))
-		if failure := document.Execute(run.context, session, stdout, run.stderr); failure != nil {
-			faults = append([]string{"a cell failed"}, failure.Traceback...)
-		}
-	}); err != nil {
-		return err
+	outcome, err := job.Run(run.context, path, document, provenance, stdout, run.stderr)
+	if err != nil {
+		return outcome, err
 	}
-	if err := run.context.Err(); err != nil {
-		return err
+	if judging || outcome.Status != batch.Passed {
+		c.tell(run, outcome)
 	}
-	if c.Check && faults == nil {
-		if differences := document.Differences(stored); differences != nil {
-			faults = append([]string{"verdicts differ"}, differences...)
-		} else {
-			fmt.Fprintf(run.stdout, "%s: all cells ran, and the verdicts in %d of them are as stored\n", path, len(stored))
-		}
+	// A failed run is saved only where it replaces nothing.
+	if _, err := os.Stat(c.Output); err == nil && outcome.Status != batch.Passed {
+		fmt.Fprintf(run.stderr, "%s is left as it was\n", c.Output)
+		return outcome, nil
 	}
-	if faults != nil {
-		fmt.Fprintf(run.stderr, "%s: %s\n", path, strings.Join(faults, "\n"))
-		run.status = statusFails
-	}
-	return c.write(run, document, path, faults == nil)
+	return outcome, c.save(run, document, provenance)
 }
 
-// write saves the outcome. That of a failed run is saved only where it replaces nothing.
-func (c *runCommand) write(run *invocation, document *notebook.Notebook, path string, succeeded bool) error {
+func (c *runCommand) tell(run *invocation, outcome batch.Outcome) {
+	switch {
+	case c.JSON:
+	case outcome.Status == batch.Passed:
+		fmt.Fprintln(run.stdout, outcome.Describe())
+	default:
+		fmt.Fprintln(run.stderr, outcome.Describe())
+	}
+}
+
+func (c *runCommand) save(run *invocation, document *notebook.Notebook, provenance *report.Provenance) error {
 	if c.Output == "" {
 		return nil
 	}
-	if _, err := os.Stat(c.Output); err == nil && !succeeded {
-		fmt.Fprintf(run.stderr, "%s is left as it was\n", c.Output)
-		return nil
-	}
-	if strings.EqualFold(filepath.Ext(c.Output), ".ipynb") {
+	if !c.writesReport() {
 		return atomicfile.Write(c.Output, document.Marshal())
 	}
 	page, err := report.HTML(document, report.Options{
-		Name: filepath.Base(path), Folder: os.DirFS(filepath.Dir(path)),
-		Versions: builtins.Versions(run.context, workbench.Version()),
+		Name: filepath.Base(c.Files[0]), Folder: os.DirFS(filepath.Dir(c.Files[0])),
+		Versions: builtins.Versions(run.context, workbench.Version()), Inputs: provenance.Inputs(),
 	})
 	if err != nil {
 		return err
@@ -118,15 +134,31 @@ func (c *runCommand) write(run *invocation, document *notebook.Notebook, path st
 	return atomicfile.Write(c.Output, page)
 }
 
-// inFolder runs work with folder as the working directory.
-func inFolder(folder string, work func()) error {
-	previous, err := os.Getwd()
-	if err != nil {
-		return err
+func (c *runCommand) export(run *invocation, job batch.Job, outcomes []batch.Outcome) error {
+	if c.CSV != "" {
+		checks, err := job.ReadChecks()
+		if err != nil {
+			return err
+		}
+		var names []string
+		for _, cell := range checks.Cells {
+			names = append(names, cell.Title)
+		}
+		if err := atomicfile.Write(c.CSV, batch.CSV(outcomes, names)); err != nil {
+			return err
+		}
 	}
-	if err := os.Chdir(folder); err != nil {
-		return err
+	if c.JUnit != "" {
+		encoded, err := batch.JUnit(outcomes)
+		if err == nil {
+			err = atomicfile.Write(c.JUnit, encoded)
+		}
+		if err != nil {
+			return err
+		}
 	}
-	work()
-	return os.Chdir(previous)
+	if c.JSON {
+		return run.printJSON(batch.Report{Notebooks: outcomes})
+	}
+	return nil
 }

@@ -10,11 +10,18 @@ import (
 	"assay/workbench/session"
 )
 
-// Execute runs the code cells in order and stores their outputs in place of the
-// old ones, echoing them as plain text. It stops at the first cell that fails,
-// unless that is tagged "raises-exception", and passes over those tagged "skip-execution".
-func (n *Notebook) Execute(ctx context.Context, evaluator *session.Session, stdout, stderr io.Writer) *kernel.Failure {
-	n.describe(evaluator.Describe())
+// A Runner says how to execute a notebook.
+type Runner struct {
+	Session        *session.Session
+	Stdout, Stderr io.Writer // get the outputs as plain text
+	KeepGoing      bool      // past a cell that fails
+}
+
+// Execute runs the code cells in order, stores their outputs in place of the old
+// ones, and returns the failures. It passes over cells tagged "skip-execution",
+// and lets those tagged "raises-exception" fail.
+func (n *Notebook) Execute(ctx context.Context, runner Runner) (failures []*kernel.Failure) {
+	n.describe(runner.Session.Describe())
 	for _, cell := range n.Cells {
 		cell.Outputs, cell.Count = nil, 0
 	}
@@ -25,19 +32,31 @@ func (n *Notebook) Execute(ctx context.Context, evaluator *session.Session, stdo
 		}
 		count++
 		cell.Count = count
-		output := &recorder{cell: cell, stdout: stdout, stderr: stderr, byID: map[string]*Output{}}
+		output := &recorder{cell: cell, stdout: runner.Stdout, stderr: runner.Stderr, byID: map[string]*Output{}}
 		var failure *kernel.Failure
 		if cell.firstLine > 0 {
-			failure = evaluator.ExecutePart(ctx, *n.Script, cell.firstLine, string(cell.Source), output)
+			failure = runner.Session.ExecutePart(ctx, *n.Script, cell.firstLine, string(cell.Source), output)
 		} else {
-			failure = evaluator.Execute(ctx, kernel.Cell{Code: string(cell.Source), Count: count}, output)
+			failure = runner.Session.Execute(ctx, kernel.Cell{Code: string(cell.Source), Count: count}, output)
 		}
-		if failure != nil {
-			cell.Outputs = append(cell.Outputs, &Output{Type: Error, Failure: *failure})
-			if ctx.Err() != nil || !cell.HasTag("raises-exception") {
-				return failure
-			}
+		if failure == nil {
+			continue
 		}
+		cell.Outputs = append(cell.Outputs, &Output{Type: Error, Failure: *failure})
+		if ctx.Err() == nil && cell.HasTag("raises-exception") {
+			continue
+		}
+		if failures = append(failures, failure); ctx.Err() != nil || !runner.KeepGoing {
+			break
+		}
+	}
+	return failures
+}
+
+// Failure returns why the cell failed when it last ran, or nil.
+func (c *Cell) Failure() *kernel.Failure {
+	if last := len(c.Outputs) - 1; last >= 0 && c.Outputs[last].Type == Error {
+		return &c.Outputs[last].Failure
 	}
 	return nil
 }

@@ -44,7 +44,8 @@ type Cell struct {
 		Tags []string `json:"tags"`
 	} `json:"metadata"`
 
-	firstLine int // in the script, or 0
+	Title     string `json:"-"` // what follows the cell's marker in a script
+	firstLine int    // in the script, or 0
 	others    fields
 }
 

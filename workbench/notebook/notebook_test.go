@@ -37,8 +37,8 @@ func rerun(t *testing.T, text string, settings ...string) string {
 	if err := notebook.SetParameters(settings); err != nil {
 		t.Fatal(err)
 	}
-	if failure := notebook.Execute(t.Context(), celltest.NewSession(), io.Discard, io.Discard); failure != nil {
-		t.Fatal(failure.Traceback)
+	if failures := notebook.Execute(t.Context(), Runner{Session: celltest.NewSession(), Stdout: io.Discard, Stderr: io.Discard}); failures != nil {
+		t.Fatal(failures[0].Traceback)
 	}
 	return string(notebook.Marshal())
 }

@@ -22,7 +22,8 @@ func ParseScript(file source.File) (*Notebook, error) {
 	for index, line := range strings.Split(strings.ReplaceAll(file.Text, "\r\n", "\n"), "\n") {
 		if marker, found := strings.CutPrefix(line+" ", "# %% "); found {
 			finish()
-			cell, lines = &Cell{Type: Code}, nil
+			title, _, _ := strings.Cut(marker, "tags=")
+			cell, lines = &Cell{Type: Code, Title: strings.TrimSpace(title)}, nil
 			if strings.Contains(marker, "[markdown]") {
 				cell.Type = Markdown
 			}

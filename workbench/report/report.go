@@ -8,6 +8,7 @@ import (
 	_ "embed"
 	"encoding/base64"
 	"encoding/json"
+	"fmt"
 	"html/template"
 	"io/fs"
 	"strings"
@@ -23,17 +24,20 @@ type Options struct {
 	Name     string   // the notebook's file name, and the title if it has no heading
 	Folder   fs.FS    // where its images are
 	Versions []string // of whatever a verdict depends on
+	Inputs   []Input  // the notebook and the files that it read
 }
 
 type page struct {
 	Options
 	Title    string
 	Contents []heading
+	Verdicts []summary
 	Cells    []section
 }
 
 // A section is one cell. Text is set for Markdown, and the rest for code.
 type section struct {
+	ID      string
 	Text    template.HTML
 	Code    template.HTML
 	Outputs []output
@@ -52,8 +56,8 @@ type output struct {
 func HTML(executed *notebook.Notebook, options Options) ([]byte, error) {
 	text := newMarkdown(options.Folder)
 	whole := page{Options: options}
-	for _, cell := range executed.Cells {
-		var part section
+	for index, cell := range executed.Cells {
+		part := section{ID: fmt.Sprint("cell-", index+1)}
 		switch cell.Type {
 		case notebook.Markdown:
 			part.Text = text.render(string(cell.Source), cell.Attachments)
@@ -62,6 +66,12 @@ func HTML(executed *notebook.Notebook, options Options) ([]byte, error) {
 		}
 		for _, stored := range cell.Outputs {
 			part.Outputs = append(part.Outputs, show(stored, text))
+			if row, ok := summarize(stored); ok {
+				if row.Link = part.ID; len(text.headings) > 0 {
+					row.Section = text.headings[len(text.headings)-1].Text
+				}
+				whole.Verdicts = append(whole.Verdicts, row)
+			}
 		}
 		whole.Cells = append(whole.Cells, part)
 	}

@@ -145,6 +145,9 @@ func (e *execution) load(thread *starlark.Thread, path string) (starlark.StringD
 	if err != nil {
 		return nil, err
 	}
+	if read := e.session.options.Read; read != nil {
+		read(path)
+	}
 	e.session.sources[file.Name], e.loaded[key] = file, nil
 	globals := e.session.newGlobals()
 	if _, err := e.run(file, globals); err != nil {

@@ -28,6 +28,8 @@ type Options struct {
 	Limits  verdict.Limits
 	// Progress shows how far long checks have come. It suits a person who is waiting, not a stored notebook.
 	Progress bool
+	// Read, if set, is told of each file or folder that a cell has just read.
+	Read func(path string)
 }
 
 // A Session holds the variables of one notebook. It implements kernel.Evaluator.
@@ -72,6 +74,13 @@ func (s *Session) newGlobals() starlark.StringDict {
 	return globals
 }
 
+// Restore gives these names back their built-in values, whatever cells have bound to them.
+func (s *Session) Restore(names ...string) {
+	for _, name := range names {
+		s.globals[name] = s.builtins[name]
+	}
+}
+
 // Describe implements kernel.Evaluator.
 func (s *Session) Describe() kernel.Description {
 	return kernel.Description{
@@ -100,7 +109,7 @@ func (s *Session) ExecutePart(ctx context.Context, file source.File, firstLine i
 	s.sources[file.Name] = file
 	run := &execution{session: s, output: output, shown: map[string]string{}, loaded: map[string]starlark.StringDict{}}
 	run.thread = &starlark.Thread{Load: run.load}
-	host := &cell.Host{Context: ctx, Display: run.display, Watch: run.watchProgress,
+	host := &cell.Host{Context: ctx, Display: run.display, Watch: run.watchProgress, Read: s.options.Read,
 		Print: func(text string) { output.Stream("stdout", text) }}
 	host.Attach(run.thread)
 	defer context.AfterFunc(ctx, func() { run.thread.Cancel("interrupted") })()
