@@ -7,11 +7,13 @@ import (
 	"slices"
 	"sort"
 	"sync/atomic"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
 	"assay/engines/logic"
 	"assay/engines/solver"
+	"assay/engines/system/instantiate"
 	"assay/engines/verdict"
 )
 
@@ -20,6 +22,8 @@ const (
 	// depend on the cores, so that each solver sees the same queries on any machine.
 	maxLanes = 4
 	laneSize = 1000 // terms, times steps
+	// consistencyPatience is short because sound axioms often have only infinite models, which no solver finds.
+	consistencyPatience = 3 * time.Second
 	// maxKeptValues bounds a lane's traces, beyond the first of each subject. A
 	// property that fails at every step would otherwise take quadratic memory.
 	maxKeptValues = 1 << 20
@@ -42,6 +46,7 @@ type lane struct {
 	satisfiable  int          // hypotheses that are known to be consistent
 	reached      map[int]bool // subjects with an instance that can be reached
 	traced       map[traceKind]bool
+	effort       int   // the most that a pass has taken
 	kept         int   // values in traces
 	stopped      error // why steps were left out
 }
@@ -173,7 +178,7 @@ func (l *lane) decide(ctx context.Context, t *task) error {
 	t.Method, t.Reason = answer.Method, answer.Reason
 	switch {
 	case answer.Status == solver.Unsat:
-		t.Verdict = passes
+		t.Verdict, l.effort = passes, max(l.effort, answer.effort)
 		return l.noteReach(ctx, t)
 	case answer.Status == solver.Sat:
 		if t.Trace, err = l.replay(t, answer.Model); err != nil {
@@ -226,7 +231,8 @@ func (l *lane) markVacuous(ctx context.Context, passed []*task) error {
 		return nil
 	}
 	last := passed[len(passed)-1]
-	answer, err := l.prover.Ask(ctx, Question{Formula: logic.True, Quick: true})
+	question := l.consistency(passed)
+	answer, err := l.prover.Ask(ctx, question)
 	if err != nil || answer.Status != solver.Unsat {
 		if ctx.Err() != nil && answer.Status == solver.Unknown {
 			last.Verdict, last.Reason = verdict.Unknown, "the time limit was reached before the assumptions were seen to be consistent"
@@ -236,7 +242,8 @@ func (l *lane) markVacuous(ctx context.Context, passed []*task) error {
 	prover := NewProver(l.system.Store, l.options.Solver)
 	defer prover.Close()
 	culprit := sort.Search(len(last.hypotheses), func(index int) bool {
-		answer, failure := prover.Ask(ctx, Question{Formula: l.system.Store.And(last.hypotheses[:index+1]...), Quick: true})
+		question.Formula = l.system.Store.And(last.hypotheses[:index+1]...)
+		answer, failure := prover.Ask(ctx, question)
 		err = errors.Join(err, failure)
 		return answer.Status != solver.Sat && (answer.Status == solver.Unsat || ctx.Err() != nil)
 	})
@@ -246,6 +253,28 @@ func (l *lane) markVacuous(ctx context.Context, passed []*task) error {
 		}
 	}
 	return err
+}
+
+// consistency asks whether the hypotheses can hold at all. Quantified assumptions
+// are tried as hard as the passes tried them, and at the same terms. Assumed
+// properties need less, since the base case shows a state in which they hold.
+func (l *lane) consistency(passed []*task) Question {
+	question := Question{Formula: logic.True, Quick: true, Patience: consistencyPatience}
+	quantified := func(o origin) bool {
+		condition := o.assumption.Condition
+		return instantiate.Needed(l.system.Store, condition) && !slices.ContainsFunc(l.assumed, func(p Property) bool { return p.Condition == condition })
+	}
+	if !slices.ContainsFunc(passed[len(passed)-1].origins, quantified) {
+		return question
+	}
+	question.Quick = l.effort <= 1
+	seeded := map[int]bool{}
+	for _, t := range slices.Backward(passed) {
+		if !seeded[t.subject] {
+			seeded[t.subject], question.Seeds = true, append(question.Seeds, t.Check.violation)
+		}
+	}
+	return question
 }
 
 func (o origin) contradiction() string {

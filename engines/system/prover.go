@@ -1,6 +1,7 @@
 package system
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -63,6 +64,10 @@ type Question struct {
 	Confirm func(*logic.Model) bool
 	// Quick stops after one round of instantiation.
 	Quick bool
+	// Patience, if set, ends the solver's own search on quantifiers even within a longer time limit.
+	Patience time.Duration
+	// Seeds are further formulas at whose terms to instantiate. They are not assumed.
+	Seeds []logic.Term
 	// Split lists variables of enum sorts, such as the choice of an action. A
 	// quantified question is asked once for each value of the first one that it mentions.
 	Split []logic.Term
@@ -73,15 +78,24 @@ type Question struct {
 type Answer struct {
 	solver.Result
 	Method string
+	effort int // the round of instantiation that answered, or more for what comes after the rounds
+}
+
+func simplified(status solver.Status) Answer {
+	answer := Answer{Result: solver.Result{Status: status}, Method: "simplification"}
+	if status == solver.Sat {
+		answer.Model = logic.NewModel()
+	}
+	return answer
 }
 
 // Ask answers a question. An error means an interrupt or a missing program.
 func (p *Prover) Ask(ctx context.Context, question Question) (Answer, error) {
 	if question.Formula == logic.False || p.absurd {
-		return Answer{solver.Result{Status: solver.Unsat}, "simplification"}, nil
+		return simplified(solver.Unsat), nil
 	}
 	if question.Formula == logic.True && len(p.hypotheses) == 0 {
-		return Answer{solver.Result{Status: solver.Sat, Model: logic.NewModel()}, "simplification"}, nil
+		return simplified(solver.Sat), nil
 	}
 	for ; p.asserted < len(p.hypotheses); p.asserted++ {
 		if hypothesis := p.hypotheses[p.asserted]; !instantiate.Needed(p.store, hypothesis) {
@@ -90,7 +104,7 @@ func (p *Prover) Ask(ctx context.Context, question Question) (Answer, error) {
 	}
 	if !p.quantified && !instantiate.Needed(p.store, question.Formula) {
 		result, err := p.solver.Check(ctx, solver.Query{Assume: []logic.Term{question.Formula}, Model: question.Model})
-		return Answer{result, result.Backend}, err
+		return Answer{Result: result, Method: result.Backend}, err
 	}
 	return p.askByCases(ctx, question)
 }
@@ -104,7 +118,7 @@ func (p *Prover) askByCases(ctx context.Context, question Question) (Answer, err
 		return p.escalate(ctx, question, []logic.Term{question.Formula}, p.hypotheses)
 	}
 	choice := question.Split[place]
-	weakest := Answer{Result: solver.Result{Status: solver.Unsat}}
+	weakest := simplified(solver.Unsat)
 	for _, value := range store.AllValues(store.Sort(choice)) {
 		substitution := store.NewSubstitution()
 		substitution.Bind(choice, store.Const(value))
@@ -116,7 +130,7 @@ func (p *Prover) askByCases(ctx context.Context, question Question) (Answer, err
 		if err != nil || answer.Status == solver.Sat {
 			return answer, err
 		}
-		if weakest.Status == solver.Unsat && (answer.Status == solver.Unknown || len(answer.Method) >= len(weakest.Method)) {
+		if weakest.Status == solver.Unsat && (answer.Status == solver.Unknown || answer.Backend != "" && answer.effort >= weakest.effort) {
 			weakest = answer
 		}
 	}
@@ -125,17 +139,20 @@ func (p *Prover) askByCases(ctx context.Context, question Question) (Answer, err
 
 func (p *Prover) escalate(ctx context.Context, question Question, goals, hypotheses []logic.Term) (Answer, error) {
 	if goals[0] == logic.False {
-		return Answer{solver.Result{Status: solver.Unsat}, "simplification"}, nil
+		return simplified(solver.Unsat), nil
 	}
 	problem := p.instantiator.Problem(goals, hypotheses)
+	for _, seed := range question.Seeds {
+		problem.Seed(seed)
+	}
 	var candidate *logic.Model
 	for round := 1; round <= instantiationRounds && (problem.Round() || round == 1); round++ {
 		result, err := p.solver.Check(ctx, solver.Query{Assume: []logic.Term{p.store.And(problem.Formulas...)}, Model: question.Model})
-		answer := Answer{result, result.Backend}
+		answer := Answer{Result: result, Method: result.Backend}
 		if err != nil || problem.Exact() {
 			return answer, err
 		}
-		answer.Method += ", instantiation round " + strconv.Itoa(round)
+		answer.Method, answer.effort = answer.Method+", instantiation round "+strconv.Itoa(round), round
 		switch {
 		case result.Status == solver.Unsat || ctx.Err() != nil:
 			return answer, nil
@@ -177,15 +194,15 @@ func (p *Prover) searchScope(ctx context.Context, formulas []logic.Term, size in
 	if err != nil || test.Status != solver.Unsat {
 		return Answer{}, err
 	}
-	return Answer{guess, guess.Backend + ", a small model of the quantifiers"}, nil
+	return Answer{Result: guess, Method: guess.Backend + ", a small model of the quantifiers"}, nil
 }
 
 // askNatively uses a solver of its own, so that the incremental one never sees a quantifier.
 func (p *Prover) askNatively(ctx context.Context, question Question, formulas []logic.Term) (Answer, error) {
 	patient := ctx
-	if _, limited := ctx.Deadline(); !limited {
+	if _, limited := ctx.Deadline(); !limited || question.Patience > 0 {
 		var cancel context.CancelFunc
-		patient, cancel = context.WithTimeout(ctx, quantifierPatience)
+		patient, cancel = context.WithTimeout(ctx, cmp.Or(question.Patience, quantifierPatience))
 		defer cancel()
 	}
 	native := p.factory(p.store)
@@ -198,7 +215,7 @@ func (p *Prover) askNatively(ctx context.Context, question Question, formulas []
 		// Without the program, the instances have still been tried.
 		result.Reason, err = err.Error(), nil
 	}
-	return Answer{result, result.Backend + ", with its own handling of quantifiers"}, err
+	return Answer{result, result.Backend + ", with its own handling of quantifiers", instantiationRounds + 1}, err
 }
 
 // closeUniverse returns the model with each uninterpreted sort cut down to

@@ -91,6 +91,11 @@ func (in *Instantiator) Problem(goals, hypotheses []logic.Term) *Problem {
 	return p
 }
 
+// Seed lets the next round take terms from a formula that is no part of the problem.
+func (p *Problem) Seed(formula logic.Term) {
+	p.pending = append(p.pending, p.in.scan(formula).terms...)
+}
+
 // Exact reports whether Formulas is satisfiable only if the original conjunction is.
 func (p *Problem) Exact() bool { return len(p.universals) == 0 }
 

@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"assay/engines/source"
 	"assay/engines/system"
 	"assay/engines/trace"
 	"assay/engines/uclid"
@@ -149,11 +150,11 @@ func prove(ctx context.Context, model *uclid.Model, command *check.Command, opti
 // join makes one result of the proofs'.
 func (r *Report) join(model *uclid.Model) {
 	var verdicts []verdict.Verdict
-	listed := map[string]bool{}
+	listed, proved := map[string]bool{}, r.provedOutright(model)
 	for _, proof := range r.Proofs {
 		r.Checks = append(r.Checks, proof.Checks...)
 		for _, outcome := range proof.Properties {
-			if outcome.Verdict != verdict.Bounded || !r.proves(outcome, model) {
+			if outcome.Verdict != verdict.Bounded || !proved[subject{outcome.Name, outcome.Position}] {
 				r.Properties, verdicts = append(r.Properties, outcome), append(verdicts, outcome.Verdict)
 			}
 		}
@@ -175,17 +176,33 @@ func (r *Report) join(model *uclid.Model) {
 	r.noteUnchecked(model)
 }
 
-// proves reports whether an induction that trusts nothing more than a bounded check would has proved the same property.
-func (r *Report) proves(bounded system.Outcome, model *uclid.Model) bool {
-	isProperty := func(assumption system.Assumption) bool {
-		return slices.ContainsFunc(model.System.Properties, func(p system.Property) bool { return p.Position == assumption.Position })
+// provedOutright returns what an induction has proved while
+// trusting no more than a bounded check does. A bounded pass of those adds nothing.
+func (r *Report) provedOutright(model *uclid.Model) map[subject]bool {
+	proved := map[subject]bool{}
+	if slices.ContainsFunc(model.Main.Control, func(c *check.Command) bool { return c.Action == check.AssignMacro }) {
+		return proved
 	}
-	changesModel := slices.ContainsFunc(model.Main.Control, func(c *check.Command) bool { return c.Action == check.AssignMacro })
-	return !changesModel && slices.ContainsFunc(r.Proofs, func(proof *Proof) bool {
-		return proof.Procedure == nil && !slices.ContainsFunc(proof.Assumptions, isProperty) && slices.ContainsFunc(proof.Properties, func(o system.Outcome) bool {
-			return o.Verdict == verdict.Proved && o.Name == bounded.Name && o.Position == bounded.Position
-		})
-	})
+	properties := map[source.Position]bool{}
+	for _, property := range model.System.Properties {
+		properties[property.Position] = true
+	}
+	for _, proof := range r.Proofs {
+		if proof.Procedure != nil || slices.ContainsFunc(proof.Assumptions, func(a system.Assumption) bool { return properties[a.Position] }) {
+			continue
+		}
+		for _, outcome := range proof.Properties {
+			if outcome.Verdict == verdict.Proved {
+				proved[subject{outcome.Name, outcome.Position}] = true
+			}
+		}
+	}
+	return proved
+}
+
+type subject struct {
+	name     string
+	position source.Position
 }
 
 // discharges reports whether the assumption is a contract that a verify has proved.
@@ -200,9 +217,12 @@ func (r *Report) noteUnchecked(model *uclid.Model) {
 	if len(r.Proofs) == 0 {
 		r.Notes = append(r.Notes, "nothing was checked: module "+model.Main.Name+" has no bmc, induction or verify in a control block")
 	}
+	checked := map[source.Position]bool{}
+	for _, outcome := range r.Properties {
+		checked[outcome.Position] = true
+	}
 	for _, property := range model.System.Properties {
-		checked := slices.ContainsFunc(r.Properties, func(o system.Outcome) bool { return o.Position == property.Position })
-		if !checked && len(r.Proofs) > 0 {
+		if !checked[property.Position] && len(r.Proofs) > 0 {
 			r.Notes = append(r.Notes, fmt.Sprintf("%s: %s is not checked by any command", property.Position, property.Name))
 		}
 	}
