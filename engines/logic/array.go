@@ -63,25 +63,9 @@ func (s *Store) ExpandSelect(array Term, index ...Term) Term {
 	if len(index) > 1 {
 		at = s.plainSelect(array, index) // one term that stands for all the indices
 	}
-	key := func(a Term) rewriteKey { return rewriteKey{OpSelect, a, int32(at)} }
-	for stack := []Term{array}; len(stack) > 0; {
-		top := stack[len(stack)-1]
-		if s.recall(key(top)) != None {
-			stack = stack[:len(stack)-1]
-			continue
-		}
-		result := s.readThrough(top, index, func(under Term) Term {
-			known := s.recall(key(under))
-			if known == None {
-				stack = append(stack, under)
-			}
-			return known
-		})
-		if result != None {
-			s.remember(key(top), result)
-		}
-	}
-	return s.recall(key(array))
+	return s.rewriteDown(rewriteKey{OpSelect, array, int32(at)}, func(t Term, below func(Term) Term) Term {
+		return s.readThrough(t, index, below)
+	})
 }
 
 // readThrough moves a read through the top operator of an array. It returns
@@ -94,10 +78,7 @@ func (s *Store) readThrough(array Term, index []Term, read func(Term) Term) Term
 	case OpLambda:
 		return s.Instantiate(array, index...)
 	case OpIte:
-		if yes, no := read(args[1]), read(args[2]); yes != None && no != None {
-			return s.Ite(args[0], yes, no)
-		}
-		return None
+		return s.iteOf(array, read)
 	case OpUpdate:
 		under, written, value := s.UpdateParts(array)
 		if slices.Equal(index, written) {

@@ -6,8 +6,8 @@ const (
 	// maxFlatten bounds the junctions that are merged into their parent, so
 	// that a long chain of conjunctions stays linear in size.
 	maxFlatten = 8
-	// maxPush bounds the height of the if-then-else trees that an operator is
-	// pushed into, and so the depth of that recursion.
+	// maxPush bounds the height of the if-then-else trees that an equation with a
+	// number is pushed into: each number makes a copy of the tree.
 	maxPush = 200
 )
 
@@ -161,25 +161,41 @@ func (s *Store) Eq(a, b Term) Term {
 		return s.Not(s.Eq(a, s.Arg(b, 0)))
 	case s.isRecordLiteral(a) || s.isRecordLiteral(b):
 		return s.And(s.fieldwise(a, b, s.Eq)...)
-	case s.IsConst(b) && s.Op(a) == OpIte && s.node(a).flags&constantLeaf != 0 && s.node(a).height <= maxPush:
-		return s.pushIntoIte(rewriteKey{OpEq, a, int32(b)}, func(branch Term) Term { return s.Eq(branch, b) })
+	case s.IsConst(b) && s.hasConstantLeaves(a) && (s.node(a).height <= maxPush || s.Kind(s.Sort(a)) == KindEnum):
+		return s.pushIntoIte(rewriteKey{OpEq, a, int32(b)}, s.hasConstantLeaves, func(leaf Term) Term { return s.Eq(leaf, b) })
 	}
-	if base, offset := s.Offset(a); offset != None && s.IsConst(b) {
-		if s.Op(a) == OpBVAdd {
-			return s.Eq(base, s.BV(OpBVSub, b, offset))
-		}
-		return s.Eq(base, s.Sub(b, offset))
+	// The new constant is not pushed on, or a counter's history would be copied at each step.
+	if _, offset := s.Offset(a); offset != None && s.IsConst(b) && s.Op(a) == OpBVAdd {
+		a, b = s.Arg(a, 0), s.BV(OpBVSub, b, offset)
+	} else if offset != None && s.IsConst(b) {
+		a, b = s.Arg(a, 0), s.Sub(b, offset)
 	}
 	return s.intern(OpEq, Bool, 0, 0, a, b)
 }
 
-// pushIntoIte applies an operator to both branches of key.subject.
-func (s *Store) pushIntoIte(key rewriteKey, operator func(Term) Term) Term {
-	if known := s.recall(key); known != None {
-		return known
+func (s *Store) isIte(t Term) bool { return s.Op(t) == OpIte }
+
+func (s *Store) hasConstantLeaves(t Term) bool {
+	return s.isIte(t) && s.node(t).flags&constantLeaf != 0
+}
+
+// pushIntoIte applies an operator to the leaves of the tree of if-then-elses at
+// key.subject, whose inner nodes are those for which inner holds.
+func (s *Store) pushIntoIte(key rewriteKey, inner func(Term) bool, operator func(Term) Term) Term {
+	return s.rewriteDown(key, func(t Term, below func(Term) Term) Term {
+		if !inner(t) {
+			return operator(t)
+		}
+		return s.iteOf(t, below)
+	})
+}
+
+// iteOf rebuilds an if-then-else from what below gives for its branches, unless that is None.
+func (s *Store) iteOf(t Term, below func(Term) Term) Term {
+	if yes, no := below(s.Arg(t, 1)), below(s.Arg(t, 2)); yes != None && no != None {
+		return s.Ite(s.Arg(t, 0), yes, no)
 	}
-	args := s.Args(key.subject)
-	return s.remember(key, s.Ite(args[0], operator(args[1]), operator(args[2])))
+	return None
 }
 
 // apart reports whether a and b differ in every model, as far as a glance shows.

@@ -20,8 +20,8 @@ func (s *Store) Is(a Term, constructor int) Term {
 		return s.Eq(a, s.Construct(s.Sort(a), constructor))
 	case s.simplify && s.Op(a) == OpConstruct:
 		return BoolConst(s.Constructor(a) == constructor)
-	case s.simplify && s.Op(a) == OpIte && s.node(a).height <= maxPush:
-		return s.pushIntoIte(rewriteKey{OpIs, a, int32(constructor)}, func(branch Term) Term { return s.Is(branch, constructor) })
+	case s.simplify && s.Op(a) == OpIte:
+		return s.pushIntoIte(rewriteKey{OpIs, a, int32(constructor)}, s.isIte, func(branch Term) Term { return s.Is(branch, constructor) })
 	}
 	return s.intern(OpIs, Bool, int32(constructor), 0, a)
 }
@@ -51,8 +51,8 @@ func (s *Store) guardedField(a Term, constructor, field int) Term {
 	switch {
 	case s.simplify && s.Op(a) == OpConstruct && s.Constructor(a) == constructor:
 		return s.Arg(a, field)
-	case s.simplify && s.Op(a) == OpIte && info.Kind == KindRecord && s.node(a).height <= maxPush:
-		return s.pushIntoIte(rewriteKey{OpField, a, int32(field)}, func(branch Term) Term { return s.Field(branch, field) })
+	case s.simplify && s.Op(a) == OpIte && info.Kind == KindRecord:
+		return s.pushIntoIte(rewriteKey{OpField, a, int32(field)}, s.isIte, func(branch Term) Term { return s.Field(branch, field) })
 	}
 	return s.intern(OpField, info.Constructors[constructor].Fields[field].Sort, int32(constructor), int32(field), a)
 }

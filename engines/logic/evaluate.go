@@ -6,9 +6,9 @@ import (
 )
 
 // ErrUndecided says that a value depends on a quantifier, or on an equality of
-// lambdas, over too many values to try them all; or on a product of numbers
-// with tens of thousands of digits.
-var ErrUndecided = errors.New("the value depends on a quantifier or a lambda over too many values to try, or on a huge product")
+// lambdas, over too many values to try them all; or on a number or a tree
+// with tens of thousands of digits or parts.
+var ErrUndecided = errors.New("the value depends on a quantifier or a lambda over too many values to try, or is too large")
 
 // maxInstances bounds the quantifier instances tried for one call of Eval.
 const maxInstances = 1 << 20
@@ -134,7 +134,10 @@ func (e *Evaluator) combine(t Term, args []Value, local scope) Value {
 	case OpEq:
 		return e.equal(args[0], args[1])
 	case OpConstruct:
-		return ConstructedValue(s.Sort(t), s.Constructor(t), args...)
+		if v := ConstructedValue(s.Sort(t), s.Constructor(t), args...); v.large == nil || v.large.parts < maxParts {
+			return v
+		}
+		return Value{}
 	case OpIs:
 		return BoolValue(args[0].Index() == s.Constructor(t))
 	case OpField:
@@ -177,7 +180,7 @@ func (e *Evaluator) variable(t Term) Value {
 // observed returns v with its arrays set to report reads as reads of variable.
 func (e *Evaluator) observed(v Value, variable Term) Value {
 	switch {
-	case v.large == nil || v.large.number != nil:
+	case v.large == nil || v.large.number != nil || e.store.Kind(v.sort) == KindDatatype:
 		return v
 	case v.large.array != nil:
 		return arrayValue(v.sort, array{table: v.Table(), observe: func(entry Entry) Value {

@@ -213,3 +213,18 @@ func TestTermsDoNotDependOnOtherGoroutines(t *testing.T) {
 	}
 	workers.Wait()
 }
+
+func TestUnrollingStaysLinear(t *testing.T) {
+	s := logic.NewStore()
+	mode := s.EnumSort("mode", "idle", "busy")
+	state, count := s.Construct(mode, 0), s.Int(0)
+	const steps = 1000
+	for range steps {
+		input := s.NewVar("go", logic.Bool)
+		state = s.Ite(s.Is(state, 0), s.Ite(input, s.Construct(mode, 1), state), s.Construct(mode, 0))
+		count = s.Ite(s.Eq(count, s.Int(5000)), s.Int(0), s.Ite(input, s.Add(count, s.Int(1)), count))
+	}
+	if s.Len() > 30*steps {
+		t.Errorf("%d terms after %d steps", s.Len(), steps)
+	}
+}

@@ -273,11 +273,29 @@ func (s *Store) recall(key rewriteKey) Term {
 	return s.rewrites[key]
 }
 
-func (s *Store) remember(key rewriteKey, result Term) Term {
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
-	s.rewrites[key] = result
-	return result
+// rewriteDown returns the rewrite of key.subject, without recursion. step
+// rewrites one term. It asks below for the rewrites of its parts, and if one is
+// None it returns None, to be called again when they are known.
+func (s *Store) rewriteDown(key rewriteKey, step func(t Term, below func(Term) Term) Term) Term {
+	of := func(t Term) rewriteKey { return rewriteKey{key.op, t, key.detail} }
+	stack := []Term{key.subject}
+	below := func(t Term) Term {
+		known := s.recall(of(t))
+		if known == None {
+			stack = append(stack, t)
+		}
+		return known
+	}
+	for len(stack) > 0 {
+		if top := stack[len(stack)-1]; s.recall(of(top)) != None {
+			stack = stack[:len(stack)-1]
+		} else if result := step(top, below); result != None {
+			s.mutex.Lock()
+			s.rewrites[of(top)] = result
+			s.mutex.Unlock()
+		}
+	}
+	return s.recall(key)
 }
 
 // compare is the order of the operands of commutative operators.

@@ -15,12 +15,17 @@ type Value struct {
 	large *large
 }
 
-// large holds what does not fit in a word; one of its fields is set.
+// large holds what does not fit in a word; a number, fields or an array.
 type large struct {
 	number *big.Rat
 	fields []Value
+	parts  int // the size of the tree of fields
 	array  *array
 }
+
+// maxParts bounds the datatype values that are evaluated. Sharing lets a short
+// term describe a tree too large to compare or print.
+const maxParts = 1 << 17
 
 // BoolValue returns a Boolean value.
 func BoolValue(b bool) Value {
@@ -64,7 +69,12 @@ func (s *Store) BitVecValue(sort Sort, n *big.Int) Value {
 func ConstructedValue(sort Sort, constructor int, fields ...Value) Value {
 	v := Value{sort: sort, word: int64(constructor)}
 	if len(fields) > 0 {
-		v.large = &large{fields: slices.Clone(fields)}
+		v.large = &large{fields: slices.Clone(fields), parts: len(fields)}
+		for _, field := range fields {
+			if field.large != nil {
+				v.large.parts = min(v.large.parts+field.large.parts, maxParts)
+			}
+		}
 	}
 	return v
 }

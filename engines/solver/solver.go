@@ -76,3 +76,9 @@ func Solve(ctx context.Context, factory Factory, store *logic.Store, query Query
 	defer s.Close()
 	return s.Check(ctx, query)
 }
+
+// MostlyStale reports whether a back end that holds so many terms, from all its
+// checks so far, would do better to start again from the formulas now in use.
+func MostlyStale(store *logic.Store, held int, inUse []logic.Term) bool {
+	return held > 500 && held > 3*store.Size(inUse...)
+}

@@ -42,6 +42,17 @@ func New(store *logic.Store) solver.Solver {
 	return &chooser{embedded: eager.NewSolver(store), z3: smtlib.Z3(store)}
 }
 
+// budget comes from timing both back ends. A million steps, or 200 ticks, take
+// about half a second. Unrolled finite designs run many times faster in the
+// embedded solver; large formulas over words, and hard ones over counters, in Z3.
+func budget() eager.Budget {
+	return eager.Budget{
+		Bits:     eager.Allowance{Steps: 2_000_000, Ticks: 400},
+		Equality: eager.Allowance{Steps: 100_000, Ticks: 40},
+		Counters: eager.Allowance{Steps: 40_000, Ticks: 10},
+	}
+}
+
 type chooser struct {
 	embedded *eager.Solver
 	z3       solver.Solver
@@ -66,7 +77,7 @@ func (c *chooser) Check(ctx context.Context, query solver.Query) (solver.Result,
 	if !c.searched {
 		c.searched = true
 		if _, c.missing = tool.Z3.Find(); c.missing == nil {
-			c.embedded.Budget = eager.Budget{Steps: 100_000, Ticks: 20, CounterSteps: 40_000, CounterTicks: 10}
+			c.embedded.Budget = budget()
 		}
 	}
 	if c.handedOver {

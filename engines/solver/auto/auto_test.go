@@ -12,10 +12,11 @@ import (
 func TestChoice(t *testing.T) {
 	s := logic.NewStore()
 	x, r := s.NewVar("x", logic.Int), s.NewVar("r", logic.Real)
-	a, b := s.NewVar("a", s.BitVecSort(7)), s.NewVar("b", s.BitVecSort(7))
+	a, b := s.NewVar("a", s.BitVecSort(6)), s.NewVar("b", s.BitVecSort(6))
 	product := func(a, b logic.Term) logic.Term { return s.BV(logic.OpBVMul, a, b) }
 	small, reals := s.Less(x, s.Int(3)), s.Less(s.Add(r, r), r)
 	long := s.Distinct(product(a, s.BV(logic.OpBVAdd, b, a)), s.BV(logic.OpBVAdd, product(a, b), product(a, a)))
+	long = s.And(long, small)
 	for _, c := range []struct {
 		z3      bool
 		formula logic.Term

@@ -138,13 +138,13 @@ func TestLimitsLeaveTheSolverUsable(t *testing.T) {
 	if result, err := s.Check(ctx, pigeons(store)); err != nil || !strings.Contains(result.Reason, "time limit") {
 		t.Errorf("after a deadline: %+v, %v", result, err)
 	}
-	s.Budget.Ticks = 1_000_000
+	s.Budget.Bits.Ticks = 1_000_000
 	ctx, cancel = context.WithCancel(t.Context())
 	time.AfterFunc(30*time.Millisecond, cancel)
 	if _, err := s.Check(ctx, pigeons(store)); !errors.Is(err, context.Canceled) {
 		t.Errorf("after an interrupt: %v", err)
 	}
-	s.Budget.Ticks = 3
+	s.Budget.Bits.Ticks = 3
 	if _, err := s.Decide(t.Context(), pigeons(store)); !errors.Is(err, sat.ErrTicks) {
 		t.Errorf("after its budget: %v", err)
 	}
@@ -155,5 +155,16 @@ func TestLimitsLeaveTheSolverUsable(t *testing.T) {
 	}
 	if result := decide(t, s, assume(store.Not(p))); result.Status != solver.Unsat {
 		t.Errorf("afterwards: %+v", result)
+	}
+}
+
+func TestModelsPreferSmallCounters(t *testing.T) {
+	store := logic.NewStore()
+	formula := parse(t, store, "(and (< x y) (< (f x) (f y)) (> z 5000))")
+	result := decide(t, eager.New(store), solver.Query{Assume: []logic.Term{formula}, Model: true})
+	for v, value := range result.Model.Vars {
+		if n, _ := value.Int64(); store.Name(v) != "z" && (n < 0 || n > 7) {
+			t.Errorf("%s is %d", store.Name(v), n)
+		}
 	}
 }

@@ -35,13 +35,17 @@ const Name = "embedded"
 const bytesPerStep = 400
 
 // A Budget lets a check give up early, at a point that depends only on the
-// formulas. Zero is no limit.
+// formulas. Which allowance applies depends on the unknowns in them.
 type Budget struct {
+	Bits     Allowance // all are Booleans, enums or bit-vectors
+	Equality Allowance // some are only compared
+	Counters Allowance // some are counters
+}
+
+// An Allowance bounds the work of one check. Zero is no limit.
+type Allowance struct {
 	Steps int64 // terms, gates and clauses built
 	Ticks int   // of the search; see sat.Limits
-	// These apply when there are counters, which the solver is slower at.
-	CounterSteps int64
-	CounterTicks int
 }
 
 // A Solver is the embedded solver.
@@ -113,25 +117,26 @@ func (s *Solver) attempt(ctx context.Context, query solver.Query, oneShot bool) 
 		asserted, assumed = slices.Concat(asserted, assumed), nil
 	}
 	p := s.problem
-	if s.problem = nil; p == nil || p.mostlyStale(asserted, assumed) {
+	if s.problem = nil; p == nil || solver.MostlyStale(s.store, p.expander.Inputs(), slices.Concat(asserted, assumed)) {
 		p = newProblem(s.store)
 		p.expander.Abstract = s.abstract
 	}
 	memory := verdict.LimitsOf(ctx).Memory
 	var literals []circuit.Literal
 	err := p.meter.Run(ctx, memory/bytesPerStep, func() {
-		p.meter.Lower(s.Budget.Steps)
-		p.counterSteps = s.Budget.CounterSteps
+		p.budget = s.Budget
+		p.meter.Allow(s.Budget.Bits.Steps)
+		if p.refuted != circuit.False {
+			// Each step of a bounded check then builds on the one before.
+			p.clauses.Require(p.refuted.Not())
+			p.refuted = circuit.False
+		}
 		literals = p.extend(asserted, assumed)
 	})
 	if err != nil {
 		return solver.Result{}, err
 	}
-	limits := sat.Limits{Ticks: s.Budget.Ticks, Memory: memory}
-	if p.encoder.Counters() {
-		limits.Ticks = s.Budget.CounterTicks
-	}
-	satisfiable, err := p.search.Solve(ctx, literals, limits)
+	satisfiable, err := p.search.Solve(ctx, literals, sat.Limits{Ticks: p.allowance().Ticks, Memory: memory})
 	if err != nil {
 		return solver.Result{}, err
 	}
@@ -139,7 +144,10 @@ func (s *Solver) attempt(ctx context.Context, query solver.Query, oneShot bool) 
 		s.problem = p
 	}
 	if satisfiable {
-		return p.satisfied(assumed, query)
+		return p.satisfied(p.solution(ctx, literals, query.Model), assumed, query)
+	}
+	if len(p.assumed) == 1 {
+		p.refuted = p.assumed[0]
 	}
 	result := solver.Result{Status: solver.Unsat}
 	if query.Core {

@@ -25,15 +25,17 @@ type problem struct {
 	checked  []logic.Term // those assertions, less the definitions
 	required []logic.Term // the same expanded, and the lemmas
 
-	options      encode.Options
-	counterSteps int64 // see Budget
-	conflicts    map[encode.Conflict]int
-	encoded      int // of required
-	circuit      *circuit.Circuit
-	clauses      *circuit.Clauses
-	encoder      *encode.Encoder
-	search       *sat.Solver
-	export       func([]circuit.Literal) // if set, takes the clauses in place of search
+	options   encode.Options
+	budget    Budget
+	refuted   circuit.Bit   // an assumption that the latest check ruled out, or False
+	assumed   []circuit.Bit // in the latest check
+	conflicts map[encode.Conflict]int
+	encoded   int // of required
+	circuit   *circuit.Circuit
+	clauses   *circuit.Clauses
+	encoder   *encode.Encoder
+	search    *sat.Solver
+	export    func([]circuit.Literal) // if set, takes the clauses in place of search
 }
 
 func newProblem(store *logic.Store) *problem {
@@ -41,12 +43,6 @@ func newProblem(store *logic.Store) *problem {
 	p.expander = expand.New(store, &p.meter)
 	p.options.General = p.expander.General
 	return p
-}
-
-// mostlyStale reports whether earlier assumptions have left so much behind
-// that starting again is cheaper.
-func (p *problem) mostlyStale(asserted, assumed []logic.Term) bool {
-	return p.expander.Inputs() > 500 && p.expander.Inputs() > 3*p.store.Size(slices.Concat(asserted, assumed)...)
 }
 
 // expand passes the new assertions through the first stage, and returns the
@@ -81,19 +77,29 @@ func (p *problem) encode(assumed []logic.Term) (literals []circuit.Literal) {
 		p.relax(conflict)
 		p.restartEncoding()
 	}
-	if p.encoder.Counters() {
-		p.meter.Lower(p.counterSteps)
-	}
+	p.meter.Allow(p.allowance().Steps)
 	bits := p.encoder.Encode(slices.Concat(p.required[p.encoded:], assumed)...)
 	fresh := len(p.required) - p.encoded
 	p.encoded = len(p.required)
 	for _, bit := range bits[:fresh] {
 		p.clauses.Require(bit)
 	}
-	for _, bit := range bits[fresh:] {
+	p.assumed = bits[fresh:]
+	for _, bit := range p.assumed {
 		literals = append(literals, p.clauses.Literal(bit))
 	}
 	return literals
+}
+
+// allowance returns the part of the budget that applies to the admitted formulas.
+func (p *problem) allowance() Allowance {
+	switch {
+	case p.encoder.Counters():
+		return p.budget.Counters
+	case p.encoder.Unbounded():
+		return p.budget.Equality
+	}
+	return p.budget.Bits
 }
 
 // relax gives up a choice that keeps proving wrong, so that a long series of
@@ -122,12 +128,8 @@ func (p *problem) restartEncoding() {
 	p.encoder = encode.New(p.store, &p.meter, p.circuit, p.clauses, p.options)
 }
 
-// satisfied reads the model of a successful search, and checks it.
-func (p *problem) satisfied(assumed []logic.Term, query solver.Query) (solver.Result, error) {
-	assignment := p.circuit.Simulate(func(input circuit.Bit) bool {
-		literal := p.clauses.Known(input)
-		return literal != 0 && p.search.Holds(literal)
-	})
+// satisfied reads the model in an assignment, and checks it.
+func (p *problem) satisfied(assignment circuit.Assignment, assumed []logic.Term, query solver.Query) (solver.Result, error) {
 	model := p.expander.Model(p.encoder.Decode(assignment))
 	evaluator := p.store.NewEvaluator(model)
 	for _, formula := range slices.Concat(p.checked, assumed) {

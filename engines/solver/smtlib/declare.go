@@ -18,6 +18,8 @@ type writer struct {
 	comments bool // say what each symbol stands for
 
 	declared  *logic.Walker
+	terms     int // that have been declared
+	literals  map[logic.Term]string
 	sortNames map[logic.Sort]string
 	names     map[logic.Term]string // of variables, free or bound
 	funcNames map[logic.Func]string
@@ -33,6 +35,7 @@ func newWriter(store *logic.Store) *writer {
 		declared:  store.NewWalker(),
 		sortNames: map[logic.Sort]string{logic.Bool: "Bool", logic.Int: "Int", logic.Real: "Real"},
 		names:     map[logic.Term]string{},
+		literals:  map[logic.Term]string{},
 		funcNames: map[logic.Func]string{},
 		keys:      map[logic.Sort]bool{},
 	}
@@ -51,6 +54,7 @@ func (w *writer) command(text, about string) {
 func (w *writer) declare(terms ...logic.Term) {
 	s := w.store
 	for t := range w.declared.Walk(terms...) {
+		w.terms++
 		sort := w.sort(s.Sort(t))
 		switch s.Op(t) {
 		case logic.OpVar:

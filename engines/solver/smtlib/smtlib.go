@@ -127,7 +127,7 @@ func (s *session) ask(ctx context.Context, command string) (source.File, syntax.
 
 func (s *session) converse(ctx context.Context, query solver.Query) (result solver.Result, err error) {
 	// Z3 preprocesses, and picks a procedure for the logic, only until it sees
-	// a push or an assumption. So a first check is put as plain assertions.
+	// an assumption. So a first check is put as plain assertions.
 	oneShot := s.checks == 0 && !query.Core
 	s.checks++
 	s.catchUp(query)
@@ -146,10 +146,11 @@ func (s *session) converse(ctx context.Context, query solver.Query) (result solv
 	default:
 		err = unexpected(file.Text)
 	}
-	if !oneShot {
-		s.writer.command("(pop 1)", "")
-	} else if len(query.Assume) > 0 {
+	if oneShot && len(query.Assume) > 0 {
 		s.writer = nil
+	} else if result.Status == solver.Unsat && len(literals) == 1 {
+		// Each step of a bounded check then builds on the one before.
+		s.writer.command("(assert (not "+literals[0]+"))", "")
 	}
 	return result, err
 }
@@ -160,7 +161,8 @@ func (s *session) catchUp(query solver.Query) {
 		s.theories = newTheories(s.store)
 	}
 	needed := s.theories.add(s.assertions[s.sent:]...).add(query.Assume...).add(query.Values...).logic()
-	if s.writer == nil || needed != s.logic || query.Core && !s.cores {
+	if s.writer == nil || needed != s.logic || query.Core && !s.cores ||
+		solver.MostlyStale(s.store, s.writer.terms, slices.Concat(s.assertions, query.Assume, query.Values)) {
 		s.writer, s.logic, s.sent, s.cores = newWriter(s.store), needed, 0, s.cores || query.Core
 		if s.checks > 1 {
 			s.writer.command("(reset)", "")
@@ -173,30 +175,20 @@ func (s *session) catchUp(query solver.Query) {
 	}
 	fresh := s.assertions[s.sent:]
 	s.writer.declare(slices.Concat(fresh, query.Assume, query.Values)...)
-	s.writer.assert(s.store.And(fresh...), "")
+	s.writer.assert(s.store.And(fresh...))
 	s.sent = len(s.assertions)
 }
 
-// assume writes the assumptions. It returns the command that checks them and,
-// if a core is wanted, the literal that stands for each.
+// assume writes the assumptions. It returns the command that checks them, and
+// the literal that stands for each. Literals, unlike push and pop, let the
+// solver keep what it has learnt about the terms.
 func (s *session) assume(query solver.Query, oneShot bool) (command string, literals []string) {
-	w := s.writer
-	if !oneShot {
-		w.command("(push 1)", "")
-	}
-	if !query.Core || len(query.Assume) == 0 {
-		w.assert(s.store.And(query.Assume...), "")
+	if oneShot || len(query.Assume) == 0 {
+		s.writer.assert(s.store.And(query.Assume...))
 		return "(check-sat)", nil
 	}
-	for i, formula := range query.Assume {
-		literal := "a" + strconv.Itoa(i)
-		if s.store.Op(formula) == logic.OpVar {
-			literal = w.names[formula]
-		} else {
-			w.command("(declare-fun "+literal+" () Bool)", "")
-			w.assert(formula, literal)
-		}
-		literals = append(literals, literal)
+	for _, formula := range query.Assume {
+		literals = append(literals, s.writer.literal(formula))
 	}
 	return "(check-sat-assuming (" + strings.Join(literals, " ") + "))", literals
 }

@@ -21,24 +21,40 @@ func Export(out io.Writer, store *logic.Store, formulas ...logic.Term) error {
 	w.comments = true
 	w.command("(set-logic "+newTheories(store).add(formulas...).logic()+")", "")
 	w.declare(formulas...)
-	w.assert(store.And(formulas...), "")
+	w.assert(store.And(formulas...))
 	w.command("(check-sat)", "")
 	_, err := w.out.WriteTo(out)
 	return err
 }
 
-// assert asserts a declared formula; under a guard, unless that is "".
-func (w *writer) assert(formula logic.Term, guard string) {
-	if formula == logic.True {
-		return
+// assert asserts a declared formula.
+func (w *writer) assert(formula logic.Term) {
+	if formula != logic.True {
+		w.out.WriteString("(assert ")
+		w.term(formula)
+		w.out.WriteString(")\n")
 	}
-	opening, closing := "(assert ", ")\n"
-	if guard != "" {
-		opening, closing = "(assert (=> "+guard+" ", "))\n"
+}
+
+// literal returns a Boolean variable that implies a declared formula and, if
+// that has no quantifier, is implied by it.
+func (w *writer) literal(formula logic.Term) string {
+	if w.store.Op(formula) == logic.OpVar {
+		return w.names[formula]
 	}
-	w.out.WriteString(opening)
-	w.term(formula)
-	w.out.WriteString(closing)
+	name := w.literals[formula]
+	if name == "" {
+		name = "a" + strconv.Itoa(len(w.literals)+1)
+		w.literals[formula] = name
+		relation := "="
+		if w.store.HasQuantifier(formula) || w.store.HasLambda(formula) {
+			relation = "=>"
+		}
+		w.out.WriteString("(declare-fun " + name + " () Bool)\n(assert (" + relation + " " + name + " ")
+		w.term(formula)
+		w.out.WriteString("))\n")
+	}
+	return name
 }
 
 // term writes a declared, closed term.

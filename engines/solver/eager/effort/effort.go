@@ -72,10 +72,10 @@ func (m *Meter) Step() {
 	}
 }
 
-// Lower reduces the limit for the rest of this Run. Zero leaves it as it is.
-func (m *Meter) Lower(limit int64) {
-	if limit > 0 {
-		m.limit = min(m.limit, limit)
+// Allow limits this Run to so many more steps. Zero leaves the limit as it is.
+func (m *Meter) Allow(steps int64) {
+	if steps > 0 {
+		m.limit = min(m.limit, m.steps+steps)
 	}
 }
 

@@ -102,6 +102,10 @@ func (e *Encoder) Admit(formulas ...logic.Term) Conflict {
 // Counters reports whether an admitted variable or application is a counter.
 func (e *Encoder) Counters() bool { return e.integers.count > 0 }
 
+// Unbounded reports whether an admitted variable or application is an integer
+// or of an uninterpreted sort.
+func (e *Encoder) Unbounded() bool { return len(e.integers.unknowns) > 0 || e.integers.uninterpreted }
+
 // Encode returns the bit of each formula.
 func (e *Encoder) Encode(formulas ...logic.Term) []circuit.Bit {
 	bits := make([]circuit.Bit, len(formulas))
@@ -138,7 +142,7 @@ func (e *Encoder) word(t logic.Term) circuit.Word {
 	case e.onlyCompared(t) && s.Sort(t) == logic.Int:
 		e.addLeaf(t, true)
 	case e.integers.isCounter(t):
-		word = e.integer(t, args)
+		word = e.counter(t, args)
 	default:
 		word = e.operate(t, args)
 	}

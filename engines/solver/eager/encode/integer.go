@@ -42,6 +42,8 @@ type integers struct {
 	reach     *big.Int // the greatest of any term that is compared with a free one
 	width     int      // of an unknown counter
 	widthUsed bool
+
+	uninterpreted bool // the survey has passed a term of such a sort
 }
 
 func newIntegers(store *logic.Store, options Options) *integers {
@@ -96,6 +98,7 @@ func (n *integers) survey(formulas []logic.Term) {
 			}
 		}
 		if !integer {
+			n.uninterpreted = n.uninterpreted || s.Kind(s.Sort(t)) == logic.KindUninterpreted
 			continue
 		}
 		switch op {
@@ -167,13 +170,34 @@ func (n *integers) fixWidth(spare int) bool {
 	return needed <= n.width
 }
 
+// counter encodes an operator as integer does, and says of a free result that
+// its top bit is spare. That is implied, but hard for a SAT solver to find out.
+func (e *Encoder) counter(t logic.Term, args []circuit.Word) circuit.Word {
+	word := e.integer(t, args)
+	if top := len(word) - 1; e.integers.extents[t].free && top > e.integers.width {
+		e.clauses.Require(word[top], word[top-1].Not())
+		e.clauses.Require(word[top].Not(), word[top-1])
+	}
+	return word
+}
+
+// CounterInputs returns the bits of each unknown counter that has been encoded.
+func (e *Encoder) CounterInputs() (words []circuit.Word) {
+	for _, t := range e.integers.unknowns {
+		if word := e.words[t]; word != nil {
+			words = append(words, word)
+		}
+	}
+	return words
+}
+
 // integer encodes an operator on counters, in two's complement and wide enough
 // that it never wraps.
 func (e *Encoder) integer(t logic.Term, args []circuit.Word) circuit.Word {
 	s, c := e.store, e.circuit
 	width := e.integers.extents[t].reach.BitLen() + 1
 	if e.integers.extents[t].free {
-		width = e.integers.width + 1
+		width = e.integers.width + 2
 	}
 	switch s.Op(t) {
 	case logic.OpConst:

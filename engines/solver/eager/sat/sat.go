@@ -72,7 +72,7 @@ func (s *Solver) Add(clause []int) {
 }
 
 // Solve reports whether the clauses and assumptions can all hold. After an
-// error the solver must not be used again.
+// error other than ErrTicks the solver must not be used again.
 func (s *Solver) Solve(ctx context.Context, assumptions []int, limits Limits) (satisfiable bool, err error) {
 	defer func() {
 		if failure := recover(); failure != nil {
