@@ -3,6 +3,7 @@ package uclid
 import (
 	"fmt"
 	"maps"
+	"slices"
 	"strings"
 
 	"assay/engines/uclid/syntax"
@@ -90,6 +91,12 @@ func (n *inference) isBoolean(e syntax.Expression) bool {
 	return false
 }
 
+// hasMeaning reports whether a name is built in, or is one that no reader would take as uninterpreted.
+func hasMeaning(name string) bool {
+	return strings.HasPrefix(name, "bv_") || strings.EqualFold(name, "ite") ||
+		slices.Contains([]string{"distinct", "int_to_bv", "old", "past", "history", "True", "False"}, name)
+}
+
 // use notes the head of an application, a read or an update, or else a plain name.
 func (n *inference) use(head, whole syntax.Expression, boolean bool, bound map[string]bool) {
 	name, isName := head.(*syntax.Name)
@@ -97,7 +104,7 @@ func (n *inference) use(head, whole syntax.Expression, boolean bool, bound map[s
 		n.visit(head, boolean, bound)
 		return
 	}
-	if bound[name.Text] || name.Text == "distinct" {
+	if bound[name.Text] || hasMeaning(name.Text) {
 		return
 	}
 	earlier, seen := n.first[name.Text]

@@ -77,12 +77,16 @@ func resolve(ctx context.Context, model *uclid.Model, wanted []string) ([]system
 			continue
 		}
 		// Reading is bounded, and a time limit is for the checks.
-		property, err := model.Property(context.WithoutCancel(ctx), name, source.File{Name: "expression", Text: text})
+		reading, file := context.WithoutCancel(ctx), source.File{Name: "expression", Text: text}
+		property, err := model.Property(reading, name, file)
 		switch {
 		case name == "":
 			return nil, errors.New("a property is empty; want a name or an expression")
 		case err != nil && !strings.ContainsFunc(name, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }):
-			return nil, missing
+			if _, unknown := model.Expression(reading, file, nil); unknown != nil {
+				return nil, missing
+			}
+			return nil, err
 		case err != nil:
 			return nil, err
 		}

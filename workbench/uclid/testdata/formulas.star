@@ -49,6 +49,8 @@ outside
 # ---
 outside.explain()  ### "outside"
 # ---
+uclid.valid("ITE(p, x, x) == x")  ### "unknown name ITE"
+# ---
 uclid.valid("x == x").eval("x")  ### "no counterexample"
 # ---
 %%smt2 q

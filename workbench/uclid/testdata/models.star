@@ -76,6 +76,8 @@ r.query("small", 9)  ### "small was not checked at step 9"
 # ---
 counter.bmc(3, "naturel")  ### "no property naturel; did you mean natural"
 # ---
+counter.bmc(3, "count")  ### "want boolean"
+# ---
 counter.bmc(3, [])  ### "at least one name or expression"
 # ---
 counter.verify([])  ### "at least one name"
