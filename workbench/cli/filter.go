@@ -48,6 +48,7 @@ type filterRun struct {
 
 type filterCheck struct {
 	Name    string
+	Advice  string
 	Verdict verdict.Verdict
 	Summary string
 }
@@ -250,6 +251,9 @@ func (c *filterCommand) view(found *filterRun) plotting.View {
 	}
 	for _, check := range found.outcome.Checks {
 		page = append(page, plotting.Paragraph(fmt.Sprintf("%s: %v: %s", strings.ReplaceAll(check.Name, "_", " "), check.Verdict, check.Summary)))
+		if check.Advice != "" {
+			page = append(page, plotting.List{check.Advice})
+		}
 	}
 	if found.estimates != nil {
 		page = append(page, plotting.Paragraph(found.estimates.String()))

@@ -22,6 +22,7 @@ import (
 
 type errorResult struct {
 	*accuracy.Result
+	remedy
 	Tolerance *float64 `json:"tolerance,omitempty"`
 	filter    implementation
 }
@@ -41,7 +42,10 @@ func askError(call *cell.Call, tolerance string) question {
 	options := accuracy.Options{Inputs: bind.Range(call, "inputs"), Tolerance: bind.Tolerance(call, tolerance)}
 	return func(ctx context.Context, f implementation) (starlark.Value, error) {
 		result, err := accuracy.OutputError(ctx, f, options)
-		return bind.Wrapped(errorClass(), errorResult{result, options.Tolerance, f}, err)
+		if err != nil {
+			return nil, err
+		}
+		return errorClass().New(errorResult{result, errorAdvice(result), options.Tolerance, f}), nil
 	}
 }
 
@@ -54,6 +58,7 @@ func errorClass() *cell.Class[errorResult] {
 	return bind.Result(func(r result) *filter.Outcome { return &r.Outcome }, cell.Class[result]{
 		Name: "error_check", Summary: "How far the output can be from the design's. What was not established is None.",
 		Attributes: append([]cell.Attribute[result]{
+			adviceAttribute[result](),
 			{Name: "bound", Doc: "the guaranteed limit of the error", Get: func(r result) starlark.Value { return bind.Optional(r.Bound, cell.Float) }},
 			{Name: "coefficient_share", Doc: "what quantizing the coefficients adds to the bound", Get: func(r result) starlark.Value { return share(r, r.CoefficientShare) }},
 			{Name: "rounding_share", Doc: "what rounding the signals adds to it", Get: func(r result) starlark.Value { return share(r, r.RoundingShare) }},
@@ -62,7 +67,7 @@ func errorClass() *cell.Class[errorResult] {
 				if r.Overflow == nil {
 					return starlark.None
 				}
-				return overflowClass().New(overflowResult{r.Overflow, r.filter})
+				return overflowClass().New(newOverflowResult(r.Overflow, r.filter))
 			}},
 		}, bind.Within(func(r result) witness { return r.Witness }, []cell.Attribute[witness]{
 			{Name: "error", Doc: "the largest error found", Get: func(w witness) starlark.Value { return cell.Float(w.Error) }},
@@ -91,7 +96,7 @@ func errorView(r errorResult) plotting.View {
 		add("together", *r.Bound)
 		causes = plotting.Fold("What the bound is made of", table)
 	}
-	return page(r.Outcome, picture, causes, samples)
+	return page(r.Outcome, r.note(), picture, causes, samples)
 }
 
 func errorFigure(r errorResult) figure.Figure {

@@ -16,7 +16,7 @@ import (
 )
 
 func cyclesView(r cyclesResult) plotting.View {
-	evidence := plotting.Page{cyclesFigure(r), partsFold(r)}
+	evidence := plotting.Page{r.note(), cyclesFigure(r), partsFold(r)}
 	if first := r.first(); first != nil {
 		evidence = append(evidence, plotting.Fold("The largest cycle found of each kind", cyclesTable(r)), orbitFold(orbit{first, r}))
 	}

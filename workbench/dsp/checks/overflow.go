@@ -23,6 +23,7 @@ import (
 
 type overflowResult struct {
 	*overflow.Result
+	remedy
 	filter implementation
 }
 
@@ -57,7 +58,10 @@ func askOverflow(call *cell.Call) question {
 	options := overflowOptions(call)
 	return func(ctx context.Context, f implementation) (starlark.Value, error) {
 		result, err := overflow.Check(ctx, f, options)
-		return bind.Wrapped(overflowClass(), overflowResult{result, f}, err)
+		if err != nil {
+			return nil, err
+		}
+		return overflowClass().New(newOverflowResult(result, f)), nil
 	}
 }
 
@@ -67,6 +71,7 @@ func overflowClass() *cell.Class[overflowResult] {
 	return bind.Result(func(r result) *filter.Outcome { return &r.Outcome }, cell.Class[result]{
 		Name: "overflow_check", Summary: "Whether a value can leave its format. What describes the witness is None without one.",
 		Attributes: append([]cell.Attribute[result]{
+			adviceAttribute[result](),
 			{Name: "method", Doc: "what decided the check", Get: func(r result) starlark.Value { return bind.Stated(r.Method, cell.String) }},
 			{Name: "inputs", Doc: "the range that was checked, as quantized", Get: func(r result) starlark.Value { return bind.Interval(r.Inputs) }},
 			{Name: "steps", Doc: "the number of samples checked; None is all time", Get: func(r result) starlark.Value { return bind.Stated(r.Steps, cell.Int) }},
@@ -125,9 +130,9 @@ func nodeValue(node overflow.Headroom) starlark.Value {
 }
 
 func overflowView(r overflowResult) plotting.View {
-	var evidence plotting.Page
-	if r.SafeInput > 0 {
-		evidence = append(evidence, plotting.Note(fmt.Sprintf("Inputs up to ±%s are safe, by the worst-case bound.", roundedDown(r.SafeInput))))
+	evidence := plotting.Page{r.note()}
+	if r.Advice == "" && r.SafeInput > 0 {
+		evidence = append(evidence, plotting.Note(fmt.Sprintf("Inputs up to ±%s are safe, by the worst-case bound.", threeDigits(r.SafeInput, math.Floor))))
 	}
 	if r.Witness != nil || slices.ContainsFunc(r.Nodes, func(node overflow.Headroom) bool { return !node.Unbounded }) {
 		evidence = append(evidence, overflowFigure(r))
@@ -139,12 +144,6 @@ func overflowView(r overflowResult) plotting.View {
 		evidence = append(evidence, plotting.Fold("The witness", signals.SamplesTable(&r.Witness.Run)))
 	}
 	return page(r.Outcome, evidence)
-}
-
-// roundedDown writes a positive limit to four digits, so that what is read off is still safe.
-func roundedDown(limit float64) string {
-	unit := math.Pow(10, math.Floor(math.Log10(limit))-3)
-	return fmt.Sprintf("%.4g", math.Floor(limit/unit)*unit)
 }
 
 func headroomTable(nodes []overflow.Headroom) plotting.Table {

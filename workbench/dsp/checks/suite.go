@@ -43,8 +43,9 @@ type member struct {
 	Name    string          `json:"name"`
 	Verdict verdict.Verdict `json:"verdict"`
 	Summary string          `json:"summary"`
-	Result  json.RawMessage `json:"result"`
-	object  cell.Object
+	remedy
+	Result json.RawMessage `json:"result"`
+	object cell.Object
 }
 
 // SuiteParameters choose several checks and pose their questions.
@@ -100,7 +101,7 @@ func suiteMethod(readDesign DesignReader) cell.Method[implementation] {
 	parameters := append(SuiteParameters("stability, overflow and limit_cycles, and any whose arguments are given"), cell.Timeout())
 	return cell.Method[implementation]{
 		Name: "check", Summary: "Runs several checks, and takes the weakest of their verdicts.",
-		Details:    "Each check is also a method, whose help says more. With a `plant`, `closed_loop` takes the place of `stability`.",
+		Details:    "Each check is also a method, whose help says more. Few filters pass without a narrower `inputs` and a `tolerance`; the report suggests both. With a `plant`, `closed_loop` takes the place of `stability`.",
 		Parameters: parameters,
 		Returns:    "a filter_report",
 		Example:    `f.check(inputs=(-1, 1), tolerance=0.001, max_error=0.01)`,
@@ -139,11 +140,14 @@ func (s *suite) add(name string, result cell.Object) error {
 	if err != nil {
 		return err
 	}
-	var outcome filter.Outcome
+	var outcome struct {
+		filter.Outcome
+		remedy
+	}
 	if err := json.Unmarshal(record, &outcome); err != nil {
 		return err
 	}
-	s.Checks = append(s.Checks, member{name, outcome.Verdict, outcome.Summary, record, result})
+	s.Checks = append(s.Checks, member{name, outcome.Verdict, outcome.Summary, outcome.remedy, record, result})
 	for _, assumption := range outcome.Assumptions {
 		if !slices.Contains(s.Assumptions, assumption) {
 			s.Assumptions = append(s.Assumptions, assumption)
@@ -195,12 +199,13 @@ func suiteClass() *cell.Class[*suite] {
 		Name: "filter_report", Summary: "Several checks of one filter.", Attributes: attributes,
 		View: func(s *suite) plotting.View {
 			table := plotting.Table{Columns: []string{"check", "verdict", "finding"}}
-			var folds plotting.Page
+			var notes, folds plotting.Page
 			for _, check := range s.Checks {
 				table.Add(plotting.Text(check.title()), plotting.VerdictCell(check.Verdict), plotting.Text(check.Summary))
+				notes = append(notes, check.note())
 				folds = append(folds, plotting.Fold(draw.SentenceCase(check.title()), check.object.View()))
 			}
-			return plotting.Page{plotting.Verdict(s.Verdict, s.Summary), table, folds}
+			return plotting.Page{plotting.Verdict(s.Verdict, s.Summary), table, notes, folds}
 		},
 	})
 }

@@ -1,7 +1,9 @@
 package filters
 
 import (
+	"cmp"
 	"errors"
+	"fmt"
 	"slices"
 
 	"go.starlark.net/starlark"
@@ -106,17 +108,27 @@ func implement(h transfer, call *cell.Call) (starlark.Value, error) {
 	return bind.Wrapped(filterClass(), f, withAdvice(err, h, options))
 }
 
-// withAdvice adds to an error about the coefficients how to act on it.
+// withAdvice adds to an error about the coefficients the arguments that work in a word of the same length, if any do.
 func withAdvice(err error, h transfer, options filter.Options) error {
-	fault, ok := errors.AsType[*filter.CoefficientError](err)
-	if !ok || fault.Needed.Width() > fixed.MaxWidth {
+	if _, ok := errors.AsType[*filter.CoefficientError](err); !ok {
 		return err
 	}
-	advice := `. Pass coefficients="` + fault.Needed.String() + `"`
-	if _, a := h.Coefficients(); len(a) > 3 && !options.Structure.Cascade {
-		advice += `, or better form="cascade", whose sections need fewer bits`
+	form, width := "", cmp.Or(options.Coefficients, options.Format).Width()
+	if _, a := h.Coefficients(); len(a) > 3 && !options.Structure.Cascade && options.Like == "" {
+		options.Structure.Cascade = true
+		form = fmt.Sprintf("form=%q and ", options.Structure)
 	}
-	return errors.New(err.Error() + advice)
+	for integer := 1; integer <= width; integer++ {
+		options.Coefficients = fixed.Format{Integer: integer, Fraction: width - integer}
+		_, failure := filter.Implement(h, options)
+		if failure == nil {
+			return fmt.Errorf("%w. To keep to %d bits, pass %scoefficients=%q", err, width, form, options.Coefficients)
+		}
+		if fault, ok := errors.AsType[*filter.CoefficientError](failure); !ok || fault.Needed.Integer <= integer {
+			break
+		}
+	}
+	return err
 }
 
 const cmsisDetails = "It is bit-exact with the scalar code of `arm_biquad_cascade_df1_q15`, which saturates, or `arm_biquad_cascade_df1_q31`, " +

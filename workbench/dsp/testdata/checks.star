@@ -42,6 +42,15 @@ expect([report.verdict, report.output_error.verdict, report.minimum_phase], ["re
 report
 # shows: fails on limit cycles; it passes on stability, overflow and output error
 # ---
+# The figures in the advice make the checks pass.
+first = h.cmsis("q15").check()
+limit = float(first.overflow.advice.split(" to ")[1].split(" ")[0])
+tolerance = float(first.limit_cycles.advice.split("tolerance of ")[1].split(". ")[0])
+second = h.cmsis("q15").check(inputs=(-limit, limit), tolerance=tolerance)
+expect([first.verdict, second.verdict, second.overflow.advice], ["refuted", "proved", None])
+first
+# shows: are proved safe
+# ---
 f.check(checks="stability", tolerance=0.1)  ### "limit_cycles, is not among the checks"
 # ---
 f.check(checks=["overflwo"])  ### "did you mean overflow"

@@ -19,7 +19,9 @@ for mode, outputs in modes.items():
 expect(dsp.tf([0.5, 0.5]).fixed("<2,6>", form="FIR", round_each="product").simulate([1, 1], raw=True).raw_outputs, [1, 2])
 expect(dsp.tf([1.5]).fixed("<2,6>", overflow="wrap").simulate([1.5]).outputs, [-1.75])
 # ---
-h.fixed("q15")  ### "Pass coefficients=\"<2,15>\", or better form=\"cascade\""
+h.fixed("q15")  ### "pass form=\"cascade-DFI\" and coefficients=\"<1,15>\""
+# ---
+dsp.butterworth(2, 0.1).fixed("q15")  ### "To keep to 16 bits, pass coefficients=\"<2,14>\""
 # ---
 h.fixed("<4,12>", scaling="none")  ### "not a cascade"
 # ---
