@@ -78,7 +78,7 @@ func (c *filterCommand) Run(run *invocation) error {
 	if c.JSON {
 		return run.printJSON(found.record)
 	}
-	_, err = fmt.Fprintln(run.stdout, plotting.PlainText(c.view(found)))
+	_, err = fmt.Fprintln(run.stdout, c.text(found))
 	return err
 }
 
@@ -233,30 +233,32 @@ func (c *filterCommand) addOutputs(cells caller, found *filterRun, passes bool) 
 	return err
 }
 
-func (c *filterCommand) view(found *filterRun) plotting.View {
-	var page plotting.Page
+// text is the result for a person: a line for each check, or with --details all that a notebook shows.
+func (c *filterCommand) text(found *filterRun) string {
 	if c.Outputs.Details {
+		var page plotting.Page
 		for _, part := range []starlark.Value{found.filter, found.estimates, found.result} {
 			if object, ok := part.(cell.Object); ok {
 				page = append(page, object.View())
 			}
 		}
-		return page
+		return plotting.PlainText(page)
 	}
+	var lines []string
 	if found.filter != nil {
-		page = append(page, plotting.Paragraph(found.filter.String()))
+		lines = append(lines, found.filter.String())
 		for choice := range starlark.Elements(attribute(found.filter, "choices").(starlark.Iterable)) {
-			page = append(page, plotting.List{string(choice.(starlark.String))})
+			lines = append(lines, "  "+string(choice.(starlark.String)))
 		}
 	}
 	for _, check := range found.outcome.Checks {
-		page = append(page, plotting.Paragraph(fmt.Sprintf("%s: %v: %s", strings.ReplaceAll(check.Name, "_", " "), check.Verdict, check.Summary)))
+		lines = append(lines, fmt.Sprintf("%s: %v: %s", strings.ReplaceAll(check.Name, "_", " "), check.Verdict, check.Summary))
 		if check.Advice != "" {
-			page = append(page, plotting.List{check.Advice})
+			lines = append(lines, "  "+check.Advice)
 		}
 	}
 	if found.estimates != nil {
-		page = append(page, plotting.Paragraph(found.estimates.String()))
+		lines = append(lines, found.estimates.String())
 	}
-	return append(page, plotting.Verdict(found.outcome.Verdict, found.outcome.Summary))
+	return strings.Join(append(lines, fmt.Sprintf("%v: %s", found.outcome.Verdict, found.outcome.Summary)), "\n")
 }

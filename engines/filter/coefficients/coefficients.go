@@ -69,6 +69,9 @@ func Parse(file source.File, layout Layout) (*Design, error) {
 	if strings.ContainsRune(file.Text, 0) {
 		return nil, file.ErrorAt(0, 0, "the file is binary; save the coefficients as text, with numpy.savetxt or MATLAB's save -ascii -double")
 	}
+	if err := screen(file); err != nil {
+		return nil, err
+	}
 	scanned, err := scan(file)
 	if err != nil {
 		return nil, err

@@ -115,7 +115,7 @@ func withAdvice(err error, h transfer, options filter.Options) error {
 	}
 	form, width := "", cmp.Or(options.Coefficients, options.Format).Width()
 	if _, a := h.Coefficients(); len(a) > 3 && !options.Structure.Cascade && options.Like == "" {
-		options.Structure.Cascade = true
+		options.Structure = filter.Structure{Form: cmp.Or(options.Structure.Form, filter.DFI), Cascade: true}
 		form = fmt.Sprintf("form=%q and ", options.Structure)
 	}
 	for integer := 1; integer <= width; integer++ {
