@@ -26,6 +26,7 @@ type subject struct {
 func subjects() []subject {
 	return []subject{
 		{"kernel", benchKernel},
+		{"filter", benchFilter},
 		{"validate", benchValidate},
 		{"uclid", benchUCLID},
 	}

@@ -55,7 +55,8 @@ func idealRatios(h design.TransferFunction) []ratio {
 	return ratios
 }
 
-func mapRoots(ratios []ratio) (PoleZeroMap, error) {
+// mapRoots refines zeros only if told to, since designs often have clusters of them, which is slow.
+func mapRoots(ratios []ratio, refineZeros bool) (PoleZeroMap, error) {
 	var found [2][]complex128
 	for _, r := range ratios {
 		length := max(len(r.a), len(r.b))
@@ -66,6 +67,9 @@ func mapRoots(ratios []ratio) (PoleZeroMap, error) {
 			roots, err := p.Roots()
 			if err != nil {
 				return PoleZeroMap{}, err
+			}
+			if side == 0 || refineZeros {
+				roots = p.Refine(roots)
 			}
 			found[side] = append(append(found[side], roots...), make([]complex128, length-len(p))...)
 		}
@@ -84,10 +88,10 @@ func displayRoots(roots []complex128) []Root {
 
 func (f *Implementation) rootResult(ideal, quantized []ratio, assumptions ...string) (result *RootResult, err error) {
 	result = &RootResult{Outcome: Outcome{Assumptions: f.Assumptions(assumptions...)}}
-	if result.Ideal, err = mapRoots(ideal); err != nil {
+	if result.Ideal, err = mapRoots(ideal, false); err != nil {
 		return nil, err
 	}
-	result.Quantized, err = mapRoots(quantized)
+	result.Quantized, err = mapRoots(quantized, true)
 	return result, err
 }
 
@@ -104,6 +108,8 @@ func (r *RootResult) conclude(inside bool, roots []Root, noun, holds, fails stri
 	switch {
 	case inside && len(roots) == 0:
 		r.Summary = fmt.Sprintf("%s: there is no %s.", holds, noun)
+	case inside && r.Radius == 0:
+		r.Summary = fmt.Sprintf("%s: every %s is at the origin.", holds, noun)
 	case inside:
 		r.Summary = fmt.Sprintf("%s: every %s is inside the unit circle, the largest at modulus %s.", holds, noun, modulus)
 	case r.Radius < 1+1e-12:

@@ -147,19 +147,34 @@ func (r *Result) attack(ctx context.Context, f *filter.Implementation, model *bo
 			attempts = append(attempts, player.Extremes(weights, steps), searched)
 		}
 	}
-	for _, attempt := range attempts {
-		witness, err := replay(ctx, f, attempt)
-		if err != nil {
-			return err
-		}
-		if witness != nil && (r.Witness == nil || witness.Error > r.Witness.Error) {
-			r.Witness = witness
-		}
+	worst, err := worstOf(ctx, f, attempts)
+	if err == nil {
+		r.Witness, err = replay(ctx, f, worst)
+	}
+	if err != nil {
+		return err
 	}
 	if r.Bound != nil && r.Witness != nil && r.Witness.Error > *r.Bound {
 		return fmt.Errorf("an error of %v exceeds the bound %v; this is a fault in Assay", r.Witness.Error, *r.Bound)
 	}
 	return nil
+}
+
+// worstOf ranks inputs by the tuned loops and floating point, since the replay is slow.
+func worstOf(ctx context.Context, f *filter.Implementation, attempts [][]int64) (worst []int64, err error) {
+	largest := -1.0
+	for _, attempt := range attempts {
+		run, err := f.SimulateRaw(ctx, attempt, nil)
+		if err != nil {
+			return nil, err
+		}
+		for step, ideal := range f.Design.Filter(run.Inputs.Values()) {
+			if gap := math.Abs(f.Options.Output.Value(run.Outputs.Raw[step]) - ideal); gap > largest {
+				largest, worst = gap, attempt
+			}
+		}
+	}
+	return worst, nil
 }
 
 // replay runs the plain interpreter beside the design, and cuts the run at its greatest error.

@@ -86,7 +86,7 @@ func Estimate(ctx context.Context, f *filter.Implementation) (*Estimates, error)
 		return nil, err
 	}
 	e.Summary = fmt.Sprintf("Estimates: the passband deviates by %.3g dB, the noise floor is %.1f dBFS, and sines up to %.1f dBFS pass without overflow.",
-		deviation.Passband, e.NoiseFloor, e.SineHeadroom)
+		deviation.Passband, e.NoiseFloor, float64(int(math.Round(10*e.SineHeadroom)))/10) // an int has no -0
 	return e, nil
 }
 

@@ -81,10 +81,7 @@ type line struct {
 // if that is too little for a search. The only error is the context's.
 func (a *Adversary) Search(ctx context.Context, weights [][]float64, steps, work int) ([]int64, error) {
 	const widest = 256
-	retreats, products := a.retreats(), 1
-	for _, node := range a.Graph.Nodes {
-		products += len(node.Terms)
-	}
+	retreats, products := a.retreats(), 8*a.Machine.Cost()
 	for len(retreats) > 8 && work/steps/products < len(retreats) {
 		retreats = everyOther(retreats)
 	}

@@ -2,12 +2,16 @@ package cycles
 
 import (
 	"math"
+	"math/cmplx"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 
 	"assay/engines/filter"
 	"assay/engines/filter/internal/filtertest"
+	"assay/engines/filter/polynomial"
+	"assay/engines/fixed"
 	"assay/engines/verdict"
 )
 
@@ -73,4 +77,37 @@ func TestBruteForceNeverContradictsAVerdict(t *testing.T) {
 	}
 	tally.Check(t)
 	t.Log(reasons)
+}
+
+// Saturation tames second-order sections but not those of third order, so the criterion must tell them apart.
+func TestTheCriterionNeverExcludesARealOverflowCycle(t *testing.T) {
+	random := rand.New(rand.NewPCG(13, 13))
+	excluded, present := 0, 0
+	for trial := range *trials / 4 {
+		poles := []complex128{cmplx.Rect(0.75+0.23*random.Float64(), math.Pi*random.Float64())}
+		poles = append(poles, cmplx.Conj(poles[0]), complex(math.Copysign(0.5+0.45*random.Float64(), real(poles[0])), 0))[:2+trial%2]
+		options := filter.Options{
+			Format: filtertest.Format(1, 5-2*(trial%2)), Coefficients: filtertest.Format(3, 8), Rounding: fixed.Rounding(trial / 2 % 6),
+			Structure: filter.Structure{Form: []filter.Form{filter.DFI, filter.DFI, filter.TDFII, filter.TDFI}[random.IntN(4)]},
+		}
+		a := polynomial.FromRoots(poles)
+		f := filtertest.Implement(t, []float64{0.5}, a, options)
+		input := f.Options.Input.Step() * float64(random.IntN(3)*random.IntN(4))
+		result, err := Check(t.Context(), f, Options{Input: filter.Interval{Low: input, High: input}, MaxStates: 1})
+		if err != nil {
+			t.Fatal(err)
+		}
+		exists := slices.ContainsFunc(filtertest.NewReference(f).Orbits(input), func(orbit filtertest.Orbit) bool { return orbit.Overflowed })
+		if exists {
+			present++
+		}
+		if strings.Contains(result.Overflow.Reason, "criterion") {
+			if excluded++; exists {
+				t.Fatalf("%v %v at input %v has an orbit with overflow", f, f.Sections, input)
+			}
+		}
+	}
+	if t.Logf("%d excluded, %d present", excluded, present); excluded < 20 || present < 20 {
+		t.Error("both cases should be common")
+	}
 }

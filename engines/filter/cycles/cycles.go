@@ -93,7 +93,7 @@ type Result struct {
 	// Bound is the most that the output of a granular orbit can be from the design's steady
 	// state, by analysis. It is nil for a filter that is unstable or has no steady state.
 	Bound *float64 `json:"bound,omitempty"`
-	// Cycles has the largest orbit found of each kind. The first is the counterexample, if there is one.
+	// Cycles has a large orbit of each kind found. The first is the counterexample, if there is one.
 	Cycles []Cycle `json:"cycles"`
 	Census Census  `json:"census"`
 	States int64   `json:"states"` // start states searched
@@ -126,7 +126,10 @@ func Check(ctx context.Context, f *filter.Implementation, options Options) (*Res
 	if err := result.Stopped(c.decide(ctx)); err != nil {
 		return nil, err
 	}
-	return result, c.report(result)
+	if err := c.report(ctx, result); err != nil {
+		return nil, err
+	}
+	return result, nil
 }
 
 func (c *checker) describeInput() string {

@@ -2,6 +2,7 @@ package cycles
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"math"
@@ -25,7 +26,7 @@ func roundedUp(value *big.Rat) float64 {
 }
 
 // report replays the findings and fills in the result.
-func (c *checker) report(result *Result) error {
+func (c *checker) report(ctx context.Context, result *Result) error {
 	result.Granular, result.Overflow, result.States = c.parts[granular], c.parts[overflowing], c.states
 	if result.Verdict = result.Granular.Verdict; !c.GranularOnly {
 		result.Verdict = verdict.Weakest(result.Granular.Verdict, result.Overflow.Verdict)
@@ -42,7 +43,7 @@ func (c *checker) report(result *Result) error {
 		if found == nil {
 			continue
 		}
-		cycle, err := c.replay(kind, found)
+		cycle, err := c.replay(ctx, kind, found)
 		if err != nil {
 			return err
 		}
@@ -58,8 +59,8 @@ func (c *checker) report(result *Result) error {
 }
 
 // replay checks a finding with the plain interpreter and describes it.
-func (c *checker) replay(kind Kind, found *finding) (Cycle, error) {
-	run, states, err := c.runPeriod(found.orbit)
+func (c *checker) replay(ctx context.Context, kind Kind, found *finding) (Cycle, error) {
+	run, states, err := c.runPeriod(ctx, found.orbit)
 	if err != nil {
 		return Cycle{}, err
 	}
@@ -72,15 +73,15 @@ func (c *checker) replay(kind Kind, found *finding) (Cycle, error) {
 		Steady: v.steady, Deviation: max(high-v.steady, v.steady-low), Violates: found.violates, Run: *run, Portrait: c.portrait(states),
 	}
 	if found.other != nil {
-		if cycle.Other, _, err = c.runPeriod(found.other); err != nil || cycle.Other.Outputs.Raw[0] == run.Outputs.Raw[0] {
-			return Cycle{}, errNoReplay
+		if cycle.Other, _, err = c.runPeriod(ctx, found.other); err != nil || cycle.Other.Outputs.Raw[0] == run.Outputs.Raw[0] {
+			return Cycle{}, cmp.Or(err, errNoReplay)
 		}
 	}
 	return cycle, nil
 }
 
 // runPeriod checks that an orbit's state recurs after exactly its period, with its outputs and its overflow.
-func (c *checker) runPeriod(orbit *machine.Orbit) (*filter.Run, [][]int64, error) {
+func (c *checker) runPeriod(ctx context.Context, orbit *machine.Orbit) (*filter.Run, [][]int64, error) {
 	g, input := c.graph, orbit.At(graph.Input, 0)
 	run := &filter.Run{State: []int64{}, FirstOverflow: -1}
 	run.Inputs = filter.Signal{Format: g.InputFormat(), Raw: slices.Repeat([]int64{input}, orbit.Period)}
@@ -93,6 +94,9 @@ func (c *checker) runPeriod(orbit *machine.Orbit) (*filter.Run, [][]int64, error
 	}
 	interpreter, states := graph.NewInterpreter(g, run.State), [][]int64{run.State}
 	for step := range orbit.Period {
+		if errors.Is(ctx.Err(), context.Canceled) { // a timeout still lets what was found be shown
+			return nil, nil, ctx.Err()
+		}
 		values := interpreter.Step(input)
 		if run.FirstOverflow < 0 && slices.ContainsFunc(values, func(value graph.Value) bool { return value.Excess != nil }) {
 			run.FirstOverflow = step
@@ -197,7 +201,7 @@ func (c *checker) describe(cycle Cycle, census Census) string {
 		text = fmt.Sprintf("The output settles at %.10g %s", output, at)
 	}
 	if c.Tolerance != nil {
-		text += fmt.Sprintf(", %.6g from the ideal steady state", cycle.Deviation)
+		text += fmt.Sprintf(", which is up to %.6g from the ideal steady state", cycle.Deviation)
 	}
 	return text
 }

@@ -47,7 +47,7 @@ func (s *search) extend(ctx context.Context, index int, orbit *machine.Orbit) er
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	if s.steps -= costOfAnOrbit + int64(orbit.Period); s.steps < 0 {
+	if s.steps -= costOfAnOrbit; s.steps < 0 {
 		return errEnough
 	}
 	if orbit.Overflowed && !s.wanted[overflowing] {
@@ -62,6 +62,7 @@ func (s *search) extend(ctx context.Context, index int, orbit *machine.Orbit) er
 			s.complete = false
 			return nil
 		}
+		s.steps -= int64(loop.Laps * orbit.Period * s.machines[index].Cost())
 		return s.extend(ctx, index+1, walker.Follow(loop))
 	}
 	if len(s.components[index].Registers) == 0 {
@@ -129,7 +130,7 @@ type chunk struct {
 // size and reported in order, so the outcome does not depend on the cores or on timing.
 func (s *search) sweep(ctx context.Context, m *machine.Machine, drive *machine.Orbit, box *machine.Box, next func(machine.Loop) error) error {
 	const chunkSteps, largestWave = 1 << 14, 256
-	total, size := uint64(box.Size()), uint64(max(1, chunkSteps/drive.Period))
+	total, size := uint64(box.Size()), uint64(max(1, chunkSteps/drive.Period/m.Cost()))
 	for first, length := uint64(0), 1; first < total; {
 		var wave []chunk
 		for ; len(wave) < length && first < total; first += size {

@@ -144,13 +144,24 @@ func (v *visit) record(kind Kind, orbit, other *machine.Orbit) {
 		v.settle(classOf(orbit), verdict.Refuted, "one was found and replayed")
 	}
 	best := v.largest[kind]
-	switch {
-	case !found.violates && orbit.Period == 1 && other == nil: // the steady state itself
-	case best == nil, found.violates && !best.violates:
-		v.largest[kind] = found
-	case found.violates == best.violates && (found.size > best.size || found.size == best.size && orbit.Period < best.orbit.Period):
+	isSteadyState := !found.violates && orbit.Period == 1 && other == nil
+	if !isSteadyState && (best == nil || found.isBetterEvidence(best)) {
 		v.largest[kind] = found
 	}
+}
+
+// isBetterEvidence prefers a violation, then an orbit short enough to show whole, then a large one, then a short one.
+func (f *finding) isBetterEvidence(other *finding) bool {
+	short, otherShort := f.orbit.Period <= maxPortrait, other.orbit.Period <= maxPortrait
+	switch {
+	case f.violates != other.violates:
+		return f.violates
+	case f.violates && short != otherShort:
+		return short
+	case f.size != other.size && (short || !f.violates):
+		return f.size > other.size
+	}
+	return f.orbit.Period < other.orbit.Period
 }
 
 // conclude records the equilibria, which can be judged only together, and the census.

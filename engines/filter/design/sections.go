@@ -238,17 +238,14 @@ func (h TransferFunction) scale(scaling Scaling, stable bool) string {
 		measure, aim = TransferFunction.worstCaseGain, "the worst-case gain from the input to each inner section's output is"
 	}
 	if !stable {
-		measure, aim = func(h TransferFunction) float64 { return math.Abs(h.Gain()) }, "the leading coefficient up to each inner section's output is"
+		return h.shareEqually()
 	}
 	whole := measure(h)
 	if whole == 0 || math.IsInf(whole, 0) || math.IsNaN(whole) {
-		return "Left the gains as they were, since the filter's gain is not a finite positive number."
+		return leftAlone
 	}
 	// Following a gain below 1 means that lowering the design's gain relieves every section.
 	target, last := min(1, whole), len(h.Sections)-1
-	if !stable {
-		target = 1
-	}
 	factors, rest := make([]float64, last+1), 1.0
 	for index := range h.Sections {
 		factors[index] = rest
@@ -260,6 +257,21 @@ func (h TransferFunction) scale(scaling Scaling, stable bool) string {
 	}
 	return fmt.Sprintf("Multiplied the numerators by %s, so that %s %.4g.", list(factors), aim, target)
 }
+
+// shareEqually is the scaling for a filter that has no finite peak gain.
+func (h TransferFunction) shareEqually() string {
+	gain := math.Abs(h.Gain())
+	if gain == 0 || math.IsInf(gain, 0) {
+		return leftAlone
+	}
+	share := math.Pow(gain, 1/float64(len(h.Sections)))
+	for index, section := range h.Sections {
+		h.Sections[index].B = scaled(section.B, share/math.Abs(TransferFunction{Sections: []Section{section}}.Gain()))
+	}
+	return fmt.Sprintf("Gave each section the same leading gain, %.6g, since the filter is not stable.", share)
+}
+
+const leftAlone = "Left the gains as they were, since the filter's gain is not a finite positive number."
 
 func (h TransferFunction) peakGain() (peak float64) {
 	for _, omega := range h.Frequencies(512) {

@@ -163,22 +163,29 @@ func (h TransferFunction) Zeros() ([]complex128, error) {
 	if h.Order() > MaxRoots {
 		return nil, fmt.Errorf("the filter has order %d; zeros are computed up to order %d", h.Order(), MaxRoots)
 	}
-	return h.roots(func(s Section) []float64 { return s.B })
+	return h.roots(false)
 }
 
 // Poles returns the poles, approximately, largest first.
 func (h TransferFunction) Poles() ([]complex128, error) {
-	return h.roots(func(s Section) []float64 { return s.A })
+	return h.roots(true)
 }
 
-func (h TransferFunction) roots(side func(Section) []float64) ([]complex128, error) {
+func (h TransferFunction) roots(poles bool) ([]complex128, error) {
 	var all []complex128
 	for _, section := range h.Sections {
-		roots, err := typed(side(section)).Roots()
+		p := typed(section.A)
+		if !poles {
+			p = typed(section.B)
+		}
+		roots, err := p.Roots()
 		if err != nil {
 			return nil, err
 		}
-		all = append(append(all, roots...), make([]complex128, section.order()+1-len(side(section)))...)
+		if poles {
+			roots = p.Refine(roots)
+		}
+		all = append(append(all, roots...), make([]complex128, section.order()+1-len(p))...)
 	}
 	polynomial.SortRoots(all)
 	return all, nil

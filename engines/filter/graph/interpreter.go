@@ -52,10 +52,9 @@ func (g *Graph) Evaluate(node *Node, operands []int64) Value {
 		if term.Subtract {
 			combine = (*big.Int).Sub
 		}
-		product := g.product(node, term, big.NewInt(operands[index]))
+		product := g.product(node, term, operands[index])
 		combine(exact, exact, product)
-		product = fit(product, node.Accumulator, AtProduct, index)
-		held = fit(combine(new(big.Int), held, product), node.Accumulator, AtPartialSum, index)
+		held = fit(combine(held, held, fit(product, node.Accumulator, AtProduct, index)), node.Accumulator, AtPartialSum, index)
 	}
 	fit(exact, node.Accumulator, AtSum, 0)
 	value.Wanted = g.finish(node, exact)
@@ -63,9 +62,12 @@ func (g *Graph) Evaluate(node *Node, operands []int64) Value {
 	return value
 }
 
-func (g *Graph) product(node *Node, term Term, operand *big.Int) *big.Int {
-	product := big.NewInt(term.Gain.Raw)
-	return g.ProductRounding.ShiftBig(product.Mul(product, operand), g.ProductShift(node, term))
+func (g *Graph) product(node *Node, term Term, operand int64) *big.Int {
+	product := new(big.Int).Mul(big.NewInt(term.Gain.Raw), big.NewInt(operand))
+	if shift := g.ProductShift(node, term); shift != 0 {
+		return g.ProductRounding.ShiftBig(product, shift)
+	}
+	return product
 }
 
 // finish divides a sum and rounds it to the node's fraction bits.

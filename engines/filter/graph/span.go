@@ -70,7 +70,7 @@ func (g *Graph) Enclose(node *Node, ranges []Range) Enclosure {
 	sum := Span{new(big.Int), new(big.Int)}
 	for _, term := range node.Terms {
 		operand := ranges[term.Source]
-		product := ordered(g.product(node, term, big.NewInt(operand.Low)), g.product(node, term, big.NewInt(operand.High)))
+		product := ordered(g.product(node, term, operand.Low), g.product(node, term, operand.High))
 		if term.Subtract {
 			sum = Span{new(big.Int).Sub(sum.Low, product.High), new(big.Int).Sub(sum.High, product.Low)}
 		} else {

@@ -121,6 +121,7 @@ type Machine struct {
 	state      []int            // the slot of each register
 	aging      int              // the number of slots that age
 	outside    []graph.Register // what the remaining slots hold
+	products   int              // in one step, with those of the interpreter counted many times
 }
 
 // Compile prepares a whole graph.
@@ -145,7 +146,8 @@ func CompileComponent(g *graph.Graph, component graph.Component) *Machine {
 	m.aging++ // where the last node's present value goes if it has no register
 	for _, node := range component.Nodes {
 		if node != graph.Input {
-			m.operations = append(m.operations, m.compile(node, component))
+			op := m.compile(node, component)
+			m.operations, m.products = append(m.operations, op), m.products+(1+len(op.taps))*[...]int{dot: 1, guarded: 2, stepwise: 2, plain: 100}[op.method]
 		}
 	}
 	return m
@@ -212,6 +214,9 @@ func chooseMethod(g *graph.Graph, node *graph.Node, shift int) method {
 	}
 	return plain
 }
+
+// Cost returns the time of a step, roughly, as a multiple of a biquad's. Budgets count in this unit.
+func (m *Machine) Cost() int { return max(1, m.products/8) }
 
 // Slots returns working memory that holds state, or rest if state is nil.
 func (m *Machine) Slots(state []int64) []int64 {

@@ -28,7 +28,7 @@ type Loop struct {
 
 // A Walker runs a component under a periodic drive. It belongs to one goroutine.
 type Walker struct {
-	// Steps counts the steps taken so far.
+	// Steps counts the steps taken so far, each weighted by the machine's Cost.
 	Steps int64
 
 	machine *Machine
@@ -57,7 +57,7 @@ func (w *Walker) lap(state []int64) {
 		}
 		w.machine.step(w.slots)
 	}
-	w.Steps += int64(w.drive.Period)
+	w.Steps += int64(w.drive.Period * w.machine.Cost())
 	w.machine.State(state[:0], w.slots)
 }
 
@@ -77,7 +77,7 @@ func (w *Walker) Follow(loop Loop) *Orbit {
 			orbit.Values[node][phase] = m.Value(w.slots, node)
 		}
 	}
-	w.Steps += int64(orbit.Period)
+	w.Steps += int64(orbit.Period * m.Cost())
 	return orbit
 }
 

@@ -74,8 +74,8 @@ func exceeded(taps []bounds.Tap, span graph.Span, format fixed.Format) []goal {
 // attack pursues each goal with inputs up to the longest length. With no work it tries
 // only extreme inputs, and otherwise searches that steer the rounding too.
 func (c *checker) attack(ctx context.Context, known assessment, longest, work int) (answer, error) {
-	const maxWeights = 1 << 23
-	longest = min(longest, cmp.Or(c.Steps, longest), maxWeights/len(c.model.Nodes))
+	const maxWeights, maxSteps = 1 << 23, 1 << 23
+	longest = min(longest, cmp.Or(c.Steps, longest), maxWeights/len(c.model.Nodes), max(maxSteps/c.machine.Cost(), 2*c.model.Memory()))
 	player := &adversary.Adversary{Graph: c.graph, Machine: c.machine, Model: c.model, Inputs: c.inputs, Watch: c.watch}
 	for _, goal := range c.goals(known) {
 		if inputs, err := c.pursue(ctx, player, goal, longest, work); inputs != nil || err != nil {

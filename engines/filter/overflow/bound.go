@@ -112,18 +112,35 @@ func headroom(row Headroom, span graph.Span, unbounded bool) Headroom {
 	return row
 }
 
-// safeInput bisects on the amplitude. It returns only an amplitude that it has checked, or 0.
+// safeInput searches outward from a guess, then bisects. It returns only an amplitude that it has checked, or 0.
 func (c *checker) safeInput() float64 {
 	format := c.graph.InputFormat()
 	safe, unsafe := uint64(0), uint64(format.Max())+2
-	for unsafe-safe > 1 {
-		middle := safe + (unsafe-safe)/2
-		if c.assess(graph.Range{Low: int64(-middle), High: int64(min(middle, uint64(format.Max())))}).holds {
-			safe = middle
+	probe := uint64(min(math.Ldexp(c.guessSafeInput(), format.Fraction), -float64(format.Min())))
+	for stride := uint64(1); unsafe-safe > 1; stride = min(stride, 1<<59) * 8 {
+		if probe <= safe || probe >= unsafe {
+			probe = safe + (unsafe-safe)/2
+		}
+		if c.assess(graph.Range{Low: int64(-probe), High: int64(min(probe, uint64(format.Max())))}).holds {
+			safe, probe = probe, probe+stride
 		} else {
-			unsafe = middle
+			unsafe, probe = probe, probe-stride
 		}
 	}
 	value, _ := new(big.Float).SetPrec(53).SetMode(big.ToZero).SetUint64(safe).Float64()
 	return math.Ldexp(value, -format.Fraction)
+}
+
+// guessSafeInput solves the linear bounds of the stored values for the amplitude.
+func (c *checker) guessSafeInput() float64 {
+	if c.gains == nil {
+		return 0
+	}
+	guess, errors := math.Inf(1), c.model.Drive(bounds.Interval{})
+	for index := 1; index < len(c.graph.Nodes); index++ {
+		if low, _ := c.graph.Nodes[index].Format.Range(); c.watches(index) {
+			guess = min(guess, max(0, -low-c.gains.Reach(index, errors).Peak())/(c.gains.Gain(index)+math.SmallestNonzeroFloat64))
+		}
+	}
+	return guess
 }

@@ -17,6 +17,7 @@ type visit struct {
 // explore tries every input in every reachable state, breadth first, as far as its budget of steps goes.
 func (c *checker) explore(ctx context.Context, budget int) (answer, error) {
 	const maxStates = 1 << 20
+	budget /= c.machine.Cost()
 	var widths []int
 	total := 0
 	for _, register := range c.graph.Registers() {

@@ -202,6 +202,7 @@ func (c *checker) replay(ctx context.Context, inputs []int64) (*Witness, error) 
 		}
 		values := interpreter.Step(inputs[step])
 		witness.Outputs.Raw = append(witness.Outputs.Raw, values[g.Output].Stored)
+		witness.Wanted = append(witness.Wanted, g.OutputFormat().ValueBig(values[g.Output].Wanted))
 		first := slices.IndexFunc(values, func(value graph.Value) bool { return value.Excess != nil })
 		if first >= 0 && witness.FirstOverflow < 0 {
 			witness.FirstOverflow = step
@@ -218,12 +219,15 @@ func (c *checker) replay(ctx context.Context, inputs []int64) (*Witness, error) 
 	}
 	witness.Inputs = filter.Signal{Format: g.InputFormat(), Raw: inputs[:len(witness.Outputs.Raw)]}
 	witness.Node, witness.AtOutput = g.Nodes[culprit].Name, culprit == g.Output
+	if witness.AtOutput {
+		return witness, nil
+	}
 	interpreter = graph.NewInterpreter(g, nil)
-	for _, input := range witness.Inputs.Raw {
+	for step, input := range witness.Inputs.Raw {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		witness.Wanted = append(witness.Wanted, g.Nodes[culprit].Format.ValueBig(interpreter.Step(input)[culprit].Wanted))
+		witness.Wanted[step] = g.Nodes[culprit].Format.ValueBig(interpreter.Step(input)[culprit].Wanted)
 	}
 	return witness, nil
 }
@@ -250,7 +254,7 @@ func (c *checker) summarize(f *filter.Implementation, result *Result) string {
 	case result.Verdict.Holds():
 		return fmt.Sprintf("%s, by the %s; the worst-case bound alone does not show it.", safe, result.Method)
 	case tightest.Unbounded:
-		return fmt.Sprintf("No overflow was found, but %s has no bound, as the filter is unstable or nearly so; limit the number of steps.", tightest.Name)
+		return fmt.Sprintf("No overflow was found, but %s has no bound, as the filter is not stable or amplifies errors too much; limit the number of steps, or use a cascade.", tightest.Name)
 	}
 	return fmt.Sprintf("No overflow was found, but the bound on %s, %.7g to %.7g, exceeds %s; narrow the inputs, add an integer bit, or allow a longer timeout.",
 		tightest.Name, tightest.Low, tightest.High, tightest.Format.Describe())

@@ -8,7 +8,7 @@ import (
 	"assay/engines/fixed"
 	"assay/engines/logic"
 	"assay/engines/solver"
-	"assay/engines/solver/auto"
+	"assay/engines/solver/eager"
 	"assay/engines/verdict"
 )
 
@@ -69,7 +69,7 @@ type unrolling struct {
 
 func (c *checker) newUnrolling(known assessment, fromRest bool) *unrolling {
 	store := logic.NewStore()
-	u := &unrolling{c, newEncoder(store, c.graph, fromRest), auto.New(store), known.ranges}
+	u := &unrolling{c, newEncoder(store, c.graph, fromRest), eager.New(store), known.ranges}
 	for node, past := range u.encoder.history {
 		for _, value := range past[1:] {
 			u.solver.Assert(u.encoder.within(value, u.ranges[node]))

@@ -68,3 +68,21 @@ func TestRootsKeepRepeatedRootsAtMinusOne(t *testing.T) {
 		t.Errorf("got %v, %v; want %v", got, err, want)
 	}
 }
+
+func TestRefineSeparatesACluster(t *testing.T) {
+	p, want := decimals(t, 1, -0.995), []complex128{0.995}
+	for k := 1.0; k <= 5; k++ {
+		root := complex(0.999-0.001*k, 0.002*k)
+		x, y := decimals(t, real(root))[0], decimals(t, imag(root))[0]
+		square := Polynomial{big.NewRat(1, 1), new(big.Rat).Neg(x)}
+		p, want = p.Multiply(square.Multiply(square).Add(Polynomial{new(big.Rat).Mul(y, y)})), append(want, root, cmplx.Conj(root))
+	}
+	SortRoots(want)
+	rough, err := p.Roots()
+	if err != nil || cmplx.Abs(rough[0]) < 1 {
+		t.Fatalf("the example is too easy: %v, %v", rough, err)
+	}
+	if got := p.Refine(rough); !slices.EqualFunc(got, want, func(a, b complex128) bool { return cmplx.Abs(a-b) < 1e-12 }) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}

@@ -162,12 +162,16 @@ func (t *trial) widen(result *overflow.Result) {
 // checkCoefficients runs the checks that signal formats do not affect.
 func (t *trial) checkCoefficients(ctx context.Context) (bool, error) {
 	q, f := t.question, t.implementation
+	stable, err := f.Stable(ctx) // which spares computing roots where the check passes
+	if err != nil {
+		return false, err
+	}
 	for _, check := range []struct {
 		wanted bool
 		name   string
 		run    func(context.Context) (*filter.RootResult, error)
 	}{
-		{q.Stability, "stability", f.Stability},
+		{q.Stability && !stable, "stability", f.Stability},
 		{q.MinimumPhase, "minimum phase", f.MinimumPhase},
 		{q.Plant != nil, "closed-loop stability", func(ctx context.Context) (*filter.RootResult, error) { return f.ClosedLoop(ctx, *q.Plant, false) }},
 	} {
