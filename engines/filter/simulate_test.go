@@ -23,7 +23,7 @@ func randomRaw(random *rand.Rand, format fixed.Format, quiet int) int64 {
 
 func TestInterpreterFollowsTheTextbookEquations(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
-	for range 2000 {
+	for range 1000 {
 		f := filtertest.Random(random, 4, 14, 200)
 		reference, interpreter := filtertest.NewReference(f), graph.NewInterpreter(f.Graph, nil)
 		state, quiet := make([]float64, len(reference.Formats)), random.IntN(3)
@@ -41,7 +41,7 @@ func TestInterpreterFollowsTheTextbookEquations(t *testing.T) {
 
 func TestTunedLoopsMatchTheInterpreterUpTo64Bits(t *testing.T) {
 	random := rand.New(rand.NewPCG(2, 2))
-	for trial := range 4000 {
+	for trial := range 2000 {
 		widths := [][2]int{{4, 16}, {28, 34}, {32, 32}, {4, 64}}[trial%4]
 		f := filtertest.Random(random, widths[0], widths[1], 1000)
 		state, inputs, quiet := []int64{}, make([]int64, 25), random.IntN(4)

@@ -224,9 +224,9 @@ func (r *Result) conclude(within bool, tolerance *float64, obstacle string) {
 	case within:
 		r.Verdict, r.Summary = verdict.Proved, fmt.Sprintf("The output error never exceeds %s%s.", atLeast(*r.Bound), reached)
 	case tolerance != nil && r.Witness != nil && r.Witness.Error > *tolerance:
-		r.Verdict, r.Summary = verdict.Refuted, fmt.Sprintf("The output error can exceed %.4g%s.", *tolerance, reached)
+		r.Verdict, r.Summary = verdict.Refuted, fmt.Sprintf("The output error can exceed %v%s.", *tolerance, reached)
 	case r.Bound != nil:
-		r.Summary = fmt.Sprintf("The tolerance %.4g lies between the bound, %s, and the worst error found%s; add a fraction bit.", *tolerance, atLeast(*r.Bound), reached)
+		r.Summary = fmt.Sprintf("The tolerance %v lies between the bound, %s, and the worst error found%s; add a fraction bit.", *tolerance, atLeast(*r.Bound), reached)
 	default:
 		r.Summary = fmt.Sprintf("The output error has no bound here, because %s%s.", obstacle, reached)
 	}

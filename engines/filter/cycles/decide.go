@@ -95,7 +95,7 @@ func (c *checker) analyse(ctx context.Context) error {
 		c.bound = c.linear.distance(c.inputs, new(big.Rat))
 	}
 	if c.Tolerance != nil && c.bound.Cmp(new(big.Rat).SetFloat64(*c.Tolerance)) <= 0 {
-		c.settle(granular, verdict.Proved, fmt.Sprintf("the worst-case bound is %.4g", roundedUp(c.bound)))
+		c.settle(granular, verdict.Proved, fmt.Sprintf("the worst-case bound is about %.4g", roundedUp(c.bound)))
 	}
 	if c.clear = c.clearComponents(c.inputs, c.linear.ranges(c.inputs), nil); !slices.Contains(c.clear, false) {
 		c.settle(overflowing, verdict.Proved, "every overflow dies out, by a criterion on ranges and energy")

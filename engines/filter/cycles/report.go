@@ -156,7 +156,7 @@ func (c *checker) summarize(result *Result) string {
 		inputs = "at any constant input " + c.f.DescribeInputs(c.inputs)
 	}
 	if c.Tolerance != nil {
-		within := fmt.Sprintf(" within %.4g of the ideal steady state", *c.Tolerance)
+		within := fmt.Sprintf(" within %v of the ideal steady state", *c.Tolerance)
 		whole, claims = "Every cycle stays"+within, [2]string{"granular cycles stay" + within, "no overflow cycle exceeds the tolerance"}
 	}
 	proved := ""
