@@ -57,6 +57,8 @@ type Variable struct {
 type Input struct {
 	Symbol logic.Term
 	Hidden bool // from traces: it is a free choice, or a Latch shows it
+	// Branches name what a free Boolean choice selects when it is true, and when it is false. Either may be empty.
+	Branches [2]string
 }
 
 // A Phase is what initialisation or one transition assumes and asserts.

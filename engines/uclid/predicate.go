@@ -48,18 +48,44 @@ func (m *Model) lowerVocabulary(ctx context.Context, vocabulary check.Vocabulary
 	defer m.adoptDelays()
 	set.Indices = m.lowering.Symbols(vocabulary.Indices)
 	for _, checked := range vocabulary.Predicates {
-		lowered := predicate.Predicate{Name: checked.Name}
-		if lowered.Term, err = m.lowering.OpenTerm(ctx, checked.Test, vocabulary.Indices, set.Indices); err != nil {
-			return set, err
-		}
-		if checked.Equal != nil {
-			if lowered.Equal, err = m.lowering.OpenTerm(ctx, checked.Equal, vocabulary.Indices, set.Indices); err != nil {
+		var tests [3]logic.Term
+		for index, test := range checked.Tests {
+			if tests[index], err = m.lowering.OpenTerm(ctx, test, vocabulary.Indices, set.Indices); err != nil {
 				return set, err
 			}
 		}
-		set.Predicates = append(set.Predicates, lowered)
+		set.Predicates = append(set.Predicates, predicate.Predicate{Name: checked.Name, Term: tests[0], Equal: tests[1], Greater: tests[2]})
 	}
 	used := m.Store.Vars(set.Terms()...)
 	set.Indices = slices.DeleteFunc(set.Indices, func(index logic.Term) bool { return !slices.Contains(used, index) })
 	return set, nil
+}
+
+// Notation returns the names that the main module has for its types and its Boolean defines.
+func (m *Model) Notation(ctx context.Context) predicate.Notation {
+	notation := predicate.Notation{Sorts: map[logic.Sort]string{}}
+	for _, module := range m.modules {
+		for name, declared := range module.TypeNames() {
+			if declared.Kind != check.Uninterpreted && declared.Kind != check.Enum && declared.Kind != check.Datatype {
+				continue
+			}
+			if sort := m.lowering.Sort(declared); module == m.Main {
+				notation.Sorts[sort] = name
+			} else {
+				notation.Sorts[sort] = module.Name + "." + name
+			}
+		}
+	}
+	for _, define := range m.Main.Defines() {
+		if define.Result.Kind != check.Boolean || slices.ContainsFunc(define.Parameters, func(p *check.Variable) bool { return p.Type.Kind == check.Group }) {
+			continue
+		}
+		parameters := m.lowering.Symbols(define.Parameters)
+		// A define that is too large to write out is of no use as a name.
+		if body, err := m.lowering.OpenTerm(ctx, define.Body, define.Parameters, parameters); err == nil {
+			notation.Definitions = append(notation.Definitions, predicate.Definition{Name: define.Name, Parameters: parameters, Body: body})
+		}
+	}
+	notation.Taken = m.Main.Names()
+	return notation
 }

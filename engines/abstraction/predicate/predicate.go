@@ -10,8 +10,8 @@ import "assay/engines/logic"
 type Predicate struct {
 	Name string     // as the user gave or wrote it
 	Term logic.Term // the test; of a comparison, that the left side is less
-	// Equal says that the sides of a comparison are equal. It is logic.None for a plain test.
-	Equal logic.Term
+	// Equal and Greater are a comparison's other two outcomes, and logic.None for a plain test.
+	Equal, Greater logic.Term
 }
 
 // ThreeValued reports whether the predicate is a comparison.
@@ -24,13 +24,12 @@ type Set struct {
 	Predicates []Predicate
 }
 
-// Terms returns the Boolean terms whose values tell those of the predicates:
-// one for a plain test and two for a comparison.
+// Terms returns the Boolean terms of the predicates: one for a plain test and three for a comparison.
 func (s Set) Terms() []logic.Term {
 	var terms []logic.Term
 	for _, p := range s.Predicates {
 		if terms = append(terms, p.Term); p.ThreeValued() {
-			terms = append(terms, p.Equal)
+			terms = append(terms, p.Equal, p.Greater)
 		}
 	}
 	return terms

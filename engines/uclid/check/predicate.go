@@ -1,6 +1,7 @@
 package check
 
 import (
+	"iter"
 	"slices"
 
 	"assay/engines/uclid/syntax"
@@ -9,9 +10,8 @@ import (
 // A Predicate is a test for predicate abstraction.
 type Predicate struct {
 	Name string
-	Test *Expression // of a three-valued comparison, that its left side is less
-	// Equal is set for a three-valued comparison, and says that its sides are equal.
-	Equal *Expression
+	// Tests holds one test or, for a three-valued comparison, those for less, equal and greater.
+	Tests []*Expression
 }
 
 // A Vocabulary is predicates with the index variables that they may mention.
@@ -80,11 +80,11 @@ func (s *scope) predicate(written syntax.Expression) Predicate {
 					Span: call.Span, Operator: &syntax.Name{Span: name.Span, Text: operator}, Left: call.Arguments[0], Right: call.Arguments[1],
 				})
 			}
-			predicate.Test, predicate.Equal = compare("<"), compare("==")
+			predicate.Tests = []*Expression{compare("<"), compare("=="), compare(">")}
 			return predicate
 		}
 	}
-	predicate.Test = s.condition(written)
+	predicate.Tests = []*Expression{s.condition(written)}
 	return predicate
 }
 
@@ -97,4 +97,24 @@ func (m *Module) Defines() []*Function {
 		}
 	}
 	return defines
+}
+
+// TypeNames yields the types that the module can name without a prefix, the last declared first.
+func (m *Module) TypeNames() iter.Seq2[string, *Type] {
+	return func(yield func(string, *Type) bool) {
+		for _, e := range slices.Backward(m.entries) {
+			if e.keyword == "type" && !yield(e.name.Text, e.typ) {
+				return
+			}
+		}
+	}
+}
+
+// Names returns what a new variable or invariant must not be called.
+func (m *Module) Names() []string {
+	names := slices.Concat(keys(m.values), keys(m.enumValues))
+	for _, property := range slices.Concat(m.Properties, m.Axioms) {
+		names = append(names, property.Name)
+	}
+	return names
 }

@@ -51,6 +51,7 @@ type symbols struct {
 	arguments map[*check.Variable]logic.Term // of verified procedures, as state symbols
 	delays    []system.Variable
 	delayOf   map[logic.Term]logic.Term
+	branches  map[logic.Term][2]string // of each if (*)
 	size      int
 }
 
@@ -80,7 +81,7 @@ func New(store *logic.Store, modules []*check.Module) (l *Lowering, err error) {
 	l = &Lowering{symbols: &symbols{
 		store: store, modules: modules, statics: map[*check.Module]*frame{}, sorts: map[*check.Type]logic.Sort{},
 		functions: map[*check.Function]logic.Func{}, bound: map[*check.Variable]logic.Term{}, arguments: map[*check.Variable]logic.Term{},
-		delayOf: map[logic.Term]logic.Term{},
+		delayOf: map[logic.Term]logic.Term{}, branches: map[logic.Term][2]string{},
 	}}
 	l.main = newFrame(modules[len(modules)-1], "")
 	l.instantiate(l.main)
@@ -207,7 +208,7 @@ func (l *Lowering) complete(s *system.System, choices []logic.Term) {
 	}
 	for _, choice := range choices {
 		if used[choice] {
-			s.Inputs = append(s.Inputs, system.Input{Symbol: choice, Hidden: true})
+			s.Inputs = append(s.Inputs, system.Input{Symbol: choice, Hidden: true, Branches: l.branches[choice]})
 		}
 	}
 }

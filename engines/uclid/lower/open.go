@@ -23,3 +23,6 @@ func (l *Lowering) OpenTerm(ctx context.Context, e *check.Expression, variables 
 	r.substitute(variables, values)
 	return r.term(l.main, e), nil
 }
+
+// Sort returns the sort of a type.
+func (l *Lowering) Sort(t *check.Type) logic.Sort { return l.sort(t) }

@@ -176,6 +176,7 @@ func (r *run) choice(f *frame, choice *check.Choice) {
 		branches[index].code = func() { r.block(f, arm.Body) }
 		if arm.Guard == nil {
 			branches[index].guard = r.arbitrary("choice", logic.Bool)
+			r.branches[branches[index].guard] = branchNames(choice.Arms[index:])
 		} else {
 			branches[index].guard = r.term(f, arm.Guard)
 		}

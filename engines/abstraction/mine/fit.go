@@ -1,0 +1,320 @@
+package mine
+
+import (
+	"cmp"
+	"maps"
+	"math/rand/v2"
+	"slices"
+
+	"assay/engines/abstraction/flat"
+	"assay/engines/abstraction/sample"
+	"assay/engines/logic"
+)
+
+const (
+	probeCount = 500
+	maxWindows = 4
+	// maxTried bounds the applications of one function, and the sums of one sort, that are evaluated.
+	maxTried = 600
+)
+
+// A probe is a sampled state with a value for the first variable of each class.
+type probe struct {
+	state  *sample.State
+	values []sample.Number
+}
+
+func (m *miner) isFirst(variable logic.Term) bool { return m.variablesFor(variable)[0] == variable }
+
+func (m *miner) takeProbes() {
+	states, random := m.explorer.States, rand.New(rand.NewPCG(5, 6))
+	for number := 0; number < probeCount && len(states) > 0; number++ {
+		p := probe{state: states[number*len(states)/probeCount]}
+		m.explorer.Enter(p.state)
+		for _, variable := range m.Variables {
+			values := append(m.explorer.Indices(variable), 0)
+			p.values = append(p.values, values[random.IntN(max(len(values)-1, 1))])
+		}
+		m.probes = append(m.probes, p)
+	}
+}
+
+// column returns a term's value in each probe.
+func (m *miner) column(t logic.Term) []sample.Number {
+	if m.columns[t] != nil {
+		return m.columns[t]
+	}
+	machine, column := m.explorer.Machine, make([]sample.Number, len(m.probes))
+	code := machine.Compile(t)
+	for number, p := range m.probes {
+		machine.Enter(p.state)
+		for _, variable := range m.Store.Loose(t) {
+			machine.Bind(machine.Compile(variable), p.values[slices.Index(m.Variables, variable)])
+		}
+		column[number] = machine.Eval(code)
+	}
+	m.columns[t] = column
+	return column
+}
+
+func (m *miner) always(test logic.Term) bool {
+	return len(m.probes) > 0 && !slices.Contains(m.column(test), 0)
+}
+
+// unary returns the terms with at most one variable, the first of its class, that fit a term's place.
+func (m *miner) unary(place logic.Term, keep func(term) bool) (terms []logic.Term) {
+	for _, t := range m.terms {
+		if loose := m.Store.Loose(t.Term); keep(t) && m.Classes.Fits(place, t.Term) && (len(loose) == 0 || len(loose) == 1 && m.isFirst(loose[0])) {
+			terms = append(terms, t.Term)
+		}
+	}
+	return terms
+}
+
+func (m *miner) isScalar(t term) bool { return t.depth == 0 && m.Store.Op(t.Term) != logic.OpBound }
+
+// addWindows keeps a range as one atom, which saves a literal in each clause about the entries of a buffer.
+func (m *miner) addWindows() {
+	store := m.Store
+	windows := m.guardedWindows()
+	for _, variable := range m.Variables {
+		if m.isFirst(variable) && store.Sort(variable) == logic.Int && m.isOrdered(variable) {
+			windows = append(windows, m.sampledWindows(variable)...)
+		}
+	}
+	for _, w := range windows {
+		for _, t := range m.terms {
+			if t.depth <= 1 && !m.isScalar(t) && m.Classes.Fits(w.variable, t.Term) {
+				m.add(store.Substitute(w.test, []logic.Term{w.variable}, []logic.Term{t.Term}), -1, false)
+			}
+		}
+	}
+}
+
+// sampledWindows returns the ranges between two pointers that never cross. A third pointer that
+// lies inside whenever some flag is set, and only then for certain, may cut a range short.
+func (m *miner) sampledWindows(variable logic.Term) (windows []window) {
+	store := m.Store
+	between := func(low, at, high logic.Term) logic.Term {
+		return store.And(store.LessEq(low, at), store.Less(at, high))
+	}
+	pointers := m.unary(variable, m.isScalar)
+	for ends := range logic.Tuples([][]logic.Term{slices.Concat(pointers, m.Classes.Constants(m.Classes.Of(variable))), pointers}) {
+		low, high := ends[0], ends[1]
+		if len(windows) >= maxWindows || !m.always(store.LessEq(low, high)) || m.always(store.Eq(low, high)) {
+			continue
+		}
+		windows = append(windows, window{variable, between(low, variable, high)})
+		for pair := range logic.Tuples([][]logic.Term{m.unary(logic.True, m.isScalar), pointers}) {
+			flag, inside := pair[0], between(low, pair[1], high)
+			if pair[1] != low && m.always(store.Implies(flag, inside)) && !m.always(inside) && !m.always(store.Not(flag)) {
+				windows = append(windows, window{variable, store.And(between(low, variable, high), store.Implies(flag, store.LessEq(variable, pair[1])))})
+			}
+		}
+	}
+	return windows
+}
+
+// A fit is an equation with how well it fits the probes.
+type fit struct {
+	left, right logic.Term
+	score       int
+}
+
+func (m *miner) addBest(fits []fit, count int, costly bool) {
+	slices.SortStableFunc(fits, func(a, b fit) int { return cmp.Compare(b.score, a.score) })
+	perSide := map[logic.Term]int{}
+	for _, f := range fits {
+		if perSide[f.left]++; perSide[f.left] <= 2 && count > 0 {
+			count--
+			m.addInstances(m.Store.Eq(f.left, f.right), -1, costly)
+		}
+	}
+}
+
+// addFunctionEquations says, for each rigid function, which part of the state it computes from which others.
+func (m *miner) addFunctionEquations() {
+	const kept = 6
+	shallow := func(t term) bool { return t.depth <= 1 || t.pointed }
+	for _, function := range m.Fields {
+		if function.Role != flat.Rigid || function.Idle || len(function.Parameters) == 0 {
+			continue
+		}
+		var fits []fit
+		results := m.unary(function.Term, func(t term) bool { return t.depth <= 1 && m.Store.Op(t.Term) != logic.OpBound })
+		for _, application := range m.applications(function, shallow) {
+			for _, result := range results {
+				if result != application && len(m.Store.Loose(m.Store.Eq(result, application))) <= 1 {
+					fits = append(fits, fit{result, application, m.excess(result, application)})
+				}
+			}
+		}
+		m.addBest(slices.DeleteFunc(fits, func(f fit) bool { return f.score < 3 }), kept, false)
+	}
+}
+
+// excess is by how many points two terms agree more often than they would by chance.
+func (m *miner) excess(a, b logic.Term) int {
+	// Neighbouring probes mostly come from one world, whose values are as few as its own.
+	const apart = 3
+	same, left, right := 0, m.column(a), m.column(b)
+	for number := range left {
+		if left[number] == right[number] {
+			same++
+		}
+		if left[number] == right[(number+apart)%len(right)] {
+			same--
+		}
+	}
+	return 100 * same / max(len(left), 1)
+}
+
+// applications returns a function at arguments that share their one variable. With several arguments, all are fields of it.
+func (m *miner) applications(function *flat.Field, keep func(term) bool) (applications []logic.Term) {
+	domains := make([][]logic.Term, len(function.Parameters))
+	for index, parameter := range function.Parameters {
+		domains[index] = m.unary(parameter, func(t term) bool { return keep(t) && (len(domains) == 1 || !t.pointed) })
+	}
+	for arguments := range logic.Tuples(domains) {
+		if application := m.Read(function, arguments...); len(m.Store.Loose(application)) <= 1 {
+			if applications = append(applications, application); len(applications) == maxTried {
+				break
+			}
+		}
+	}
+	return applications
+}
+
+// addEquivalences pairs each flag with the one that it agrees with most, such as its ghost copy.
+func (m *miner) addEquivalences() {
+	const least, most = 20, 40
+	flags := m.unary(logic.True, func(t term) bool { return t.depth <= 1 })
+	var fits []fit
+	for index, a := range flags[:min(len(flags), most)] {
+		for _, b := range flags[:index] {
+			if score := m.excess(a, b); score >= least && slices.Equal(m.Store.Loose(a), m.Store.Loose(b)) {
+				fits = append(fits, fit{a, b, score})
+			}
+		}
+	}
+	m.addBest(fits, len(flags)/2, true)
+}
+
+// addSums finds the numbers that differ from another, or from a sum of two, by a constant.
+func (m *miner) addSums() {
+	store := m.Store
+	if len(m.probes) == 0 {
+		return
+	}
+	var numbers []logic.Term
+	for _, t := range m.terms {
+		loose := store.Loose(t.Term)
+		if t.depth <= 1 && (len(loose) == 0 || len(loose) == 1 && m.isFirst(loose[0])) && m.isOrdered(t.Term) && store.Sort(t.Term) != logic.Real && store.Info(store.Sort(t.Term)).Width < 62 {
+			numbers = append(numbers, t.Term)
+		}
+	}
+	tried := 0
+	for index, a := range numbers {
+		for _, b := range numbers[:index] {
+			if tried++; tried < maxTried && (m.Classes.Fits(a, b) || len(store.Loose(a))+len(store.Loose(b)) == 0) {
+				m.addOffsets(a, b)
+			}
+		}
+	}
+	numbers, tried = slices.DeleteFunc(numbers, func(t logic.Term) bool { return len(store.Loose(t)) > 0 || !m.varies(t) }), 0
+	for index, a := range numbers {
+		for _, b := range numbers[:index+1] {
+			for _, total := range numbers {
+				if tried++; tried < 4*maxTried && total != a && total != b {
+					m.addSum(total, a, b)
+				}
+			}
+			m.addSum(m.constant(a, 0), a, b)
+		}
+	}
+}
+
+func (m *miner) varies(t logic.Term) bool {
+	column := m.column(t)
+	return slices.ContainsFunc(column, func(value sample.Number) bool { return value != column[0] })
+}
+
+// narrowed cuts bit-vectors down to the narrowest of them. It returns nil if the terms have no sort in common.
+func (m *miner) narrowed(terms ...logic.Term) []logic.Term {
+	store := m.Store
+	width := func(t logic.Term) int { return store.Info(store.Sort(t)).Width }
+	narrowest := width(slices.MinFunc(terms, func(a, b logic.Term) int { return width(a) - width(b) }))
+	for index, t := range terms {
+		switch {
+		case width(t) == narrowest:
+		case narrowest == 0 || width(t) > narrowest+1:
+			return nil
+		default:
+			terms[index] = store.Extract(t, narrowest-1, 0)
+		}
+	}
+	return terms
+}
+
+func (m *miner) plus(a, b logic.Term) logic.Term {
+	if m.Store.Sort(a) == logic.Int {
+		return m.Store.Add(a, b)
+	}
+	return m.Store.BV(logic.OpBVAdd, a, b)
+}
+
+func (m *miner) constant(like logic.Term, value sample.Number) logic.Term {
+	if m.Store.Sort(like) == logic.Int {
+		return m.Store.Int(value)
+	}
+	return m.Store.BitVec(uint64(value), m.Store.Width(like))
+}
+
+// differences counts the probes by the value of a total less some parts.
+func (m *miner) differences(total logic.Term, parts ...logic.Term) map[sample.Number]int {
+	mask, counts := sample.Number(-1), map[sample.Number]int{}
+	if m.Store.Sort(total) != logic.Int {
+		mask = 1<<m.Store.Width(total) - 1
+	}
+	left := slices.Clone(m.column(total))
+	for _, part := range parts {
+		for number, value := range m.column(part) {
+			left[number] -= value
+		}
+	}
+	for _, value := range left {
+		counts[value&mask]++
+	}
+	return counts
+}
+
+// addOffsets adds a == b + k for each k, if the two are only ever a few ways apart; and else for k = ±1, as costly.
+func (m *miner) addOffsets(a, b logic.Term) {
+	const few = 3
+	sides := m.narrowed(a, b)
+	if sides == nil || len(m.Store.Loose(m.Store.Eq(sides[0], sides[1]))) > 1 {
+		return
+	}
+	counts, offsets := m.differences(sides[0], sides[1]), []sample.Number{-1, 1}
+	if len(counts) <= few {
+		offsets = slices.Sorted(maps.Keys(counts))
+	}
+	for _, offset := range offsets {
+		m.addInstances(m.Store.Eq(sides[0], m.plus(sides[1], m.constant(sides[1], offset))), 1, len(counts) > few)
+	}
+}
+
+func (m *miner) addSum(total, a, b logic.Term) {
+	const few = 2
+	sides := m.narrowed(total, a, b)
+	if sides == nil {
+		return
+	}
+	counts := m.differences(sides[0], sides[1], sides[2])
+	if len(counts) > few || len(m.differences(sides[0], sides[1])) <= few || len(m.differences(sides[0], sides[2])) <= few {
+		return
+	}
+	for _, offset := range slices.Sorted(maps.Keys(counts)) {
+		m.add(m.Store.Eq(m.plus(sides[1], sides[2]), m.plus(sides[0], m.constant(sides[0], -offset))), 0, false)
+	}
+}

@@ -1,0 +1,326 @@
+// Package mine proposes the atoms of which an invariant may be made.
+//
+// It enumerates the small terms over the state and a few index variables, and
+// compares those of one class. It adds the model's own tests, at index variables
+// in place of inputs. Atoms that would be too many to enumerate, such as an
+// equation with a function or a sum, or a window between two pointers, are
+// chosen by how well they fit the sampled states.
+package mine
+
+import (
+	"slices"
+
+	"assay/engines/abstraction/flat"
+	"assay/engines/abstraction/sample"
+	"assay/engines/abstraction/search"
+	"assay/engines/logic"
+)
+
+const (
+	variablesPerClass = 3
+	maxClasses        = 6
+	// maxAtoms bounds the atoms over any one set of variables, and maxTerms the terms that are compared.
+	maxAtoms     = 768
+	maxTerms     = 400
+	maxConstants = 6
+)
+
+// Atoms are in two tiers. Most invariants need only the first, and are found sooner without the second.
+type Atoms struct {
+	Variables     []logic.Term
+	Plain, Costly []search.Atom
+}
+
+// A term is a candidate side of an atom.
+type term struct {
+	logic.Term
+	depth int // 0 for a variable or a scalar, 1 for a field at those, and so on
+	// pointed says that it reads a field at a scalar.
+	pointed bool
+}
+
+type miner struct {
+	*flat.System
+	Atoms
+	explorer *sample.Explorer
+	terms    []term
+	known    map[logic.Term]bool
+	counts   map[string]int
+	probes   []probe
+	columns  map[logic.Term][]sample.Number
+}
+
+// Mine returns atoms that treat the variables of a class alike. They include the given
+// ones, and use the given variables first; name makes the name of each further variable.
+func Mine(system *flat.System, explorer *sample.Explorer, variables, given []logic.Term, name func(like logic.Term) string) Atoms {
+	m := &miner{System: system, explorer: explorer, known: map[logic.Term]bool{}, counts: map[string]int{}, columns: map[logic.Term][]sample.Number{}}
+	m.declare(variables, name)
+	for _, atom := range given {
+		m.addInstances(atom, -1, false)
+	}
+	m.enumerateTerms()
+	m.addTests()
+	m.addModelAtoms()
+	m.addComparisons()
+	m.takeProbes()
+	m.addWindows()
+	m.addFunctionEquations()
+	m.addSums()
+	m.addEquivalences()
+	m.addBits()
+	m.addPreimages()
+	return m.Atoms
+}
+
+func (m *miner) declare(given []logic.Term, name func(logic.Term) string) {
+	classes := 0
+	for _, model := range slices.Concat(given, m.Indexed()) {
+		if len(m.variablesFor(model)) > 0 || classes == maxClasses || !slices.Contains(given, model) && m.Members(m.Store.Sort(model)) != nil {
+			continue
+		}
+		classes++
+		for _, variable := range given {
+			if m.Classes.Fits(variable, model) && len(m.variablesFor(model)) < variablesPerClass {
+				m.Variables = append(m.Variables, variable)
+			}
+		}
+		for len(m.variablesFor(model)) < variablesPerClass {
+			m.Variables = append(m.Variables, m.Like(name(model), model))
+		}
+	}
+}
+
+// variablesFor returns the index variables of a term's class.
+func (m *miner) variablesFor(model logic.Term) (variables []logic.Term) {
+	for _, variable := range m.Variables {
+		if m.Classes.Fits(model, variable) {
+			variables = append(variables, variable)
+		}
+	}
+	return variables
+}
+
+// add proposes an atom. Its weight is the number of functions in it, plus the extra.
+func (m *miner) add(atom logic.Term, extra int, costly bool) {
+	store := m.Store
+	if store.Op(atom) == logic.OpNot {
+		atom = store.Arg(atom, 0)
+	}
+	sameVariables := store.Op(atom) == logic.OpEq && store.Op(store.Arg(atom, 0)) == logic.OpBound && store.Op(store.Arg(atom, 1)) == logic.OpBound
+	if m.known[atom] || store.IsConst(atom) || sameVariables {
+		return
+	}
+	key := make([]byte, len(m.Variables))
+	for _, variable := range store.Loose(atom) {
+		key[slices.Index(m.Variables, variable)] = 1
+	}
+	if m.counts[string(key)]++; m.counts[string(key)] > maxAtoms {
+		return
+	}
+	weight := extra + m.depth(atom)
+	if m.known[atom] = true; costly {
+		m.Costly = append(m.Costly, search.Atom{Term: atom, Weight: weight + 2})
+	} else {
+		m.Plain = append(m.Plain, search.Atom{Term: atom, Weight: weight})
+	}
+}
+
+// addInstances proposes an atom with index variables in place of its loose variables and its inputs.
+func (m *miner) addInstances(atom logic.Term, extra int, costly bool) {
+	for _, instance := range m.instances(atom) {
+		m.add(instance, extra, costly)
+	}
+}
+
+func (m *miner) instances(open logic.Term) (instances []logic.Term) {
+	holes := slices.Clone(m.Store.Loose(open))
+	for part := range m.Store.Walk(open) {
+		field := m.FieldOf(part)
+		switch {
+		case field == nil || field.Role != flat.Input && !field.Idle:
+		case len(field.Parameters) > 0:
+			return nil
+		default:
+			holes = append(holes, part)
+		}
+	}
+	if len(holes) > variablesPerClass {
+		return nil
+	}
+	domains := make([][]logic.Term, len(holes))
+	for index, hole := range holes {
+		if domains[index] = m.variablesFor(hole); domains[index] == nil {
+			domains[index] = m.Members(m.Store.Sort(hole))
+		}
+	}
+	for tuple := range logic.Tuples(domains) {
+		instances = append(instances, m.Store.Substitute(open, holes, tuple))
+	}
+	return instances
+}
+
+func (m *miner) addTerm(t term) {
+	if !slices.ContainsFunc(m.terms, func(other term) bool { return other.Term == t.Term }) && len(m.terms) < maxTerms*max(len(m.Variables), 1) {
+		m.Classes.Survey(t.Term)
+		m.terms = append(m.terms, t)
+	}
+}
+
+func (m *miner) enumerateTerms() {
+	for _, variable := range m.Variables {
+		m.addTerm(term{Term: variable})
+	}
+	fields := m.relevantFields()
+	for _, field := range fields {
+		if len(field.Parameters) == 0 {
+			m.addTerm(term{Term: field.Term})
+		}
+	}
+	for _, field := range fields {
+		for _, read := range m.instances(field.Term) {
+			m.addTerm(term{Term: read, depth: min(len(m.Store.Loose(read)), 1)})
+		}
+	}
+	shallow := slices.Clone(m.terms)
+	for _, field := range fields {
+		for position, parameter := range field.Parameters {
+			for _, inner := range shallow {
+				if m.Store.Op(inner.Term) != logic.OpBound && m.Classes.Fits(parameter, inner.Term) && len(m.Store.Loose(inner.Term)) <= 1 {
+					m.addReadsAt(field, position, inner)
+				}
+			}
+		}
+	}
+	m.addModelTerms()
+}
+
+// addReadsAt adds a field with a term as one argument, and index variables as the others.
+func (m *miner) addReadsAt(field *flat.Field, position int, inner term) {
+	domains := make([][]logic.Term, len(field.Parameters))
+	for index, parameter := range field.Parameters {
+		domains[index] = append(m.variablesFor(parameter), m.Members(m.Store.Sort(parameter))...)
+	}
+	if m.variablesFor(inner.Term) == nil && m.Members(m.Store.Sort(inner.Term)) == nil {
+		return
+	}
+	domains[position] = []logic.Term{inner.Term}
+	for arguments := range logic.Tuples(domains) {
+		if read := m.Read(field, arguments...); len(m.Store.Loose(read)) <= 2 {
+			m.addTerm(term{Term: read, depth: 2, pointed: inner.depth == 0})
+		}
+	}
+}
+
+// relevantFields returns the fields to make terms of. Without index variables those
+// outside the properties' cone of influence are left out; with them, ghost state may be what a proof needs.
+func (m *miner) relevantFields() []*flat.Field {
+	fields := slices.DeleteFunc(slices.Clone(m.Fields), func(field *flat.Field) bool { return field.Idle || field.Role == flat.Input })
+	const few = 30
+	if len(m.Variables) > 0 || len(fields) <= few {
+		return fields
+	}
+	queue := slices.Clone(m.Properties)
+	for _, a := range slices.Concat(m.Failures, m.Actions) {
+		queue = append(queue, a.Guard...)
+	}
+	var cone []*flat.Field
+	for walker := m.Store.NewWalker(); len(queue) > 0; queue = queue[1:] {
+		for part := range walker.Walk(queue[0]) {
+			field := m.FieldOf(part)
+			if field == nil || field.Idle || field.Role == flat.Input || slices.Contains(cone, field) {
+				continue
+			}
+			cone = append(cone, field)
+			for _, a := range m.Actions {
+				if next := a.Writes(field); next != logic.None {
+					queue = append(queue, next)
+				}
+			}
+		}
+	}
+	return cone
+}
+
+// addTests adds the Boolean terms, and the others against their constants.
+func (m *miner) addTests() {
+	store := m.Store
+	for _, t := range m.terms {
+		sort := store.Sort(t.Term)
+		members, class := m.Members(sort), m.Classes.Of(t.Term)
+		switch info := store.Info(sort); {
+		case sort == logic.Bool:
+			m.add(t.Term, 0, false)
+		case info.Kind == logic.KindDatatype:
+			for constructor := range info.Constructors {
+				m.add(store.Is(t.Term, constructor), 0, false)
+			}
+		case len(members) == 2:
+			m.add(store.Eq(t.Term, members[1]), 0, false)
+		case members != nil:
+			for _, member := range members {
+				m.add(store.Eq(t.Term, member), 0, false)
+			}
+		default:
+			for place, constant := range m.Classes.Constants(class) {
+				if place < 4*maxConstants {
+					m.compare(t.Term, constant, t.depth > 1 || place >= maxConstants)
+				}
+			}
+		}
+	}
+}
+
+func (m *miner) compare(a, b logic.Term, costly bool) {
+	store := m.Store
+	m.add(store.Eq(a, b), 0, costly)
+	switch kind := store.Kind(store.Sort(a)); {
+	case !m.isOrdered(a):
+	case kind == logic.KindBitVec:
+		m.add(store.BV(logic.OpBVULess, a, b), 1, costly)
+		m.add(store.BV(logic.OpBVULess, b, a), 1, costly)
+	default:
+		m.add(store.Less(a, b), 0, costly)
+		m.add(store.Less(b, a), 0, costly)
+	}
+}
+
+func (m *miner) isOrdered(t logic.Term) bool { return m.Classes.Ordered(m.Classes.Of(t)) }
+
+// addComparisons compares terms of one class, the shallow ones first.
+func (m *miner) addComparisons() {
+	store := m.Store
+	for depths := 0; depths <= 3; depths++ {
+		for index, a := range m.terms {
+			for _, b := range m.terms[:index] {
+				if a.depth+b.depth != depths || store.Sort(a.Term) != store.Sort(b.Term) || store.Sort(a.Term) == logic.Bool {
+					continue
+				}
+				variables := len(store.Loose(store.Eq(a.Term, b.Term)))
+				deep := max(a.depth, b.depth) > 1
+				switch {
+				case variables > 2:
+				case m.Classes.Fits(a.Term, b.Term):
+					isEnum := store.Kind(store.Sort(a.Term)) == logic.KindEnum
+					if !deep || variables <= 1 && !isEnum {
+						m.compare(a.Term, b.Term, a.pointed || b.pointed || isEnum && variables > 1)
+					}
+				case variables == 0 && !deep:
+					m.compare(a.Term, b.Term, len(m.Variables) > 0)
+				}
+			}
+		}
+	}
+}
+
+// addBits adds the bits of bit-vectors.
+func (m *miner) addBits() {
+	const narrow, widest = 8, 64
+	store := m.Store
+	for _, t := range m.terms {
+		if info := store.Info(store.Sort(t.Term)); info.Kind == logic.KindBitVec && info.Width <= widest && t.depth <= 1 && m.FieldOf(t.Term) != nil {
+			for bit := range info.Width {
+				m.add(store.Eq(store.Extract(t.Term, bit, bit), store.BitVec(1, 1)), 1, info.Width > narrow)
+			}
+		}
+	}
+}

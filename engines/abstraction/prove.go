@@ -1,0 +1,220 @@
+package abstraction
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"assay/engines/abstraction/mine"
+	"assay/engines/abstraction/predicate"
+	"assay/engines/abstraction/search"
+	"assay/engines/logic"
+	"assay/engines/system"
+	"assay/engines/verdict"
+)
+
+const firstSamples = 1200
+
+// Prove settles a system's properties and assertions by any means: simulation,
+// BMC, induction, and a search for an invariant over the set's predicates or, if
+// it has none, over mined ones. When given predicates are not enough, the verdict
+// is unknown and the result says which seem to be missing.
+//
+// It returns an error only for a bad argument, an interrupt or a missing solver.
+func Prove(ctx context.Context, original *system.System, set predicate.Set, options Options) (*Result, error) {
+	j, err := newJob(original, set, options)
+	if err != nil {
+		return nil, err
+	}
+	if unfit := j.flatten(set); unfit != nil {
+		return j.finish(ctx, j.lastResort(ctx, "no invariant can be inferred, since "+unfit.Error()))
+	}
+	return j.finish(ctx, j.prove(ctx))
+}
+
+func (j *job) prove(ctx context.Context) error {
+	verdict.Report(ctx, verdict.Progress{Task: "simulating"})
+	if found, err := j.simulate(ctx, firstSamples); found || err != nil {
+		return err
+	}
+	// With no atoms, the search is plain induction, and fails much sooner than system.Induction does.
+	plain := attempt{language: j.language(nil, nil, false), bounds: search.Bounds{Rounds: 2}, method: ByInduction}
+	outcome, err := j.newSchedule(plain).run(ctx)
+	if err == nil && outcome.settled == nil && !outcome.refuted {
+		attempts := j.givenAttempts()
+		if len(j.tests) == 0 {
+			attempts = j.minedAttempts()
+		}
+		outcome, err = j.newSchedule(attempts...).run(ctx)
+	}
+	switch {
+	case err != nil || outcome.refuted:
+		return err
+	case outcome.settled != nil:
+		return j.conclude(ctx, outcome)
+	case len(j.tests) > 0:
+		return j.explain(ctx, "these predicates give no proof", outcome.obstacle)
+	}
+	return j.lastResort(ctx, outcome.reason+"; give predicates or a helper invariant, or ghost state for what the proof must remember")
+}
+
+// conclude has the clauses that a search found proved again.
+func (j *job) conclude(ctx context.Context, found outcome) error {
+	var invariants []Invariant
+	for _, c := range found.clauses {
+		invariants = append(invariants, j.clauseInvariant(c))
+	}
+	method := found.settled.method
+	if len(invariants) == 0 {
+		method = ByInduction
+	}
+	settled, err := j.confirm(ctx, j.original.Properties, j.named(invariants), method)
+	if err != nil {
+		return err
+	}
+	if !settled {
+		return j.lastResort(ctx, "the search found an invariant, but the induction checker could not confirm it")
+	}
+	if j.result.Method == ByMined {
+		j.result.Mined = found.settled.language().Len(len(found.settled.bounds.Lengths) - 1)
+		for _, atom := range j.atomsOf(found.clauses) {
+			j.result.Predicates = append(j.result.Predicates, j.text(atom))
+		}
+	}
+	return nil
+}
+
+func (j *job) atomsOf(clauses []search.Clause) (atoms []logic.Term) {
+	for _, c := range clauses {
+		for _, literal := range c.Never {
+			if atom := j.positive(literal); !slices.Contains(atoms, atom) {
+				atoms = append(atoms, atom)
+			}
+		}
+	}
+	return atoms
+}
+
+func (j *job) positive(literal logic.Term) logic.Term {
+	if j.store.Op(literal) == logic.OpNot {
+		return j.store.Arg(literal, 0)
+	}
+	return literal
+}
+
+// lastResort tries the methods that need no inference, and else gives up for a reason.
+func (j *job) lastResort(ctx context.Context, reason string) error {
+	const deepest = 8
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	if settled, err := j.confirm(ctx, j.original.Properties, nil, ByInduction); settled || err != nil {
+		return err
+	}
+	if found, err := j.lastLook(ctx); found || err != nil {
+		return err
+	}
+	settled, err := patiently(ctx, func(ctx context.Context) (bool, error) {
+		for k := 2; k <= deepest && ctx.Err() == nil; k *= 2 {
+			checked, err := system.Induction(ctx, j.original, k, j.original.Properties, j.checking())
+			if err != nil || checked.Verdict == verdict.Proved {
+				if err == nil {
+					j.result.Result, j.result.Method = *checked, ByInduction
+				}
+				return err == nil, err
+			}
+		}
+		return false, nil
+	})
+	if !settled && err == nil {
+		j.giveUp("no bug was found, and " + reason)
+	}
+	return err
+}
+
+// language returns a function that makes a language when it is first needed.
+func (j *job) language(variables []logic.Term, atoms []search.Atom, symmetric bool) func() *search.Language {
+	var made *search.Language
+	return func() *search.Language {
+		if made == nil {
+			made = search.NewLanguage(j.Quantifiers, j.explorer, variables, atoms, symmetric)
+		}
+		return made
+	}
+}
+
+func (j *job) givenAtoms() (atoms []logic.Term) {
+	for _, test := range slices.Concat(j.tests...) {
+		if atom := j.positive(test); !slices.Contains(atoms, atom) && !j.store.IsConst(atom) {
+			atoms = append(atoms, atom)
+		}
+	}
+	return atoms
+}
+
+func (j *job) givenAttempts() (attempts []attempt) {
+	var atoms []search.Atom
+	for _, atom := range j.givenAtoms() {
+		atoms = append(atoms, search.Atom{Term: atom})
+	}
+	language := j.language(j.variables, atoms, false)
+	for _, shape := range [...]struct{ length, rounds int }{{4, 1}, {6, 1}, {search.AnyLength, 1}, {5, 2}, {search.AnyLength, 2}} {
+		if shape.rounds == 1 || len(j.variables) > 0 {
+			bounds := search.Bounds{Lengths: slices.Repeat([]int{shape.length}, len(j.variables)+1), Rounds: shape.rounds}
+			attempts = append(attempts, attempt{language: language, bounds: bounds, method: ByGiven})
+		}
+	}
+	return attempts
+}
+
+// minedAttempts lists languages from the small to the large: a small one either has a proof or soon runs out.
+func (j *job) minedAttempts() (attempts []attempt) {
+	atoms := mine.Mine(j.System, j.explorer, j.variables, j.givenAtoms(), j.variableName)
+	plain, all := j.language(atoms.Variables, atoms.Plain, true), j.language(atoms.Variables, slices.Concat(atoms.Plain, atoms.Costly), true)
+	add := func(language func() *search.Language, rounds int, lengths ...int) {
+		attempts = append(attempts, attempt{language: language, bounds: search.Bounds{Lengths: lengths, Rounds: rounds}, method: ByMined})
+	}
+	if len(atoms.Variables) == 0 {
+		add(plain, 1, 3)
+		add(all, 1, 4)
+		add(plain, 1, search.AnyLength)
+		add(all, 1, search.AnyLength)
+		return attempts
+	}
+	add(plain, 1, 3, 3)
+	add(plain, 1, 4, 4, 3)
+	add(all, 1, 4, 4)
+	add(plain, 1, 5, 5, 4)
+	add(all, 1, 4, 4, 3)
+	add(plain, 1, 4, 4, 4, 3)
+	add(plain, 1, 6, 6, 5)
+	add(all, 2, 5, 5, 4, 4)
+	add(all, 2, search.AnyLength, search.AnyLength, search.AnyLength, search.AnyLength)
+	if n := tune("ONLY", -1); n >= 0 {
+		return attempts[n : n+1]
+	}
+	return attempts
+}
+
+// variableName names a new index variable after the properties' own, or after its type.
+func (j *job) variableName(like logic.Term) string {
+	var names []string
+	for term := range j.store.Walk(j.Properties...) {
+		if j.store.Op(term) == logic.OpBound && j.Classes.Fits(like, term) {
+			names = append(names, j.store.Name(term))
+		}
+	}
+	first := byte('i')
+	if initial := strings.ToLower(j.store.SortName(j.store.Sort(like)))[0]; initial >= 'a' && initial <= 'x' && j.store.Kind(j.store.Sort(like)) == logic.KindUninterpreted {
+		first = initial
+	}
+	if len(names) > 0 && len(names[0]) == 1 && names[0][0] >= 'a' && names[0][0] <= 'x' {
+		first = names[0][0]
+	}
+	for letter := first; letter <= 'z'; letter++ {
+		if letter != 'l' && letter != 'o' {
+			names = append(names, string(letter))
+		}
+	}
+	return j.Notation.Fresh(names...)
+}

@@ -1,0 +1,263 @@
+package sample
+
+import (
+	"context"
+	"slices"
+
+	"assay/engines/abstraction/flat"
+	"assay/engines/logic"
+)
+
+const (
+	walkLength   = 24
+	maxDepth     = 400
+	triesPerStep = 30
+	// repairs bound how often entries are drawn again to meet the initial conditions, and a guard.
+	initialRepairs = 3000
+	guardRepairs   = 4
+)
+
+type action struct {
+	*flat.Action
+	guard   []*Code
+	updates []*update
+}
+
+// An Explorer collects reachable states by random walks. Most walks set out
+// from an earlier state whose finite part was new, so they spread instead of
+// circling near the start. It is deterministic.
+type Explorer struct {
+	States []*State
+	// Violation is the first run found in which a property or an assertion fails.
+	Violation *Run
+	// Fired holds, for each action, the shallowest state to which it led by changing something.
+	fired map[*flat.Action]*State
+
+	*Machine
+	initial           *action
+	actions, failures []*action
+	constraints       []*Code
+	properties        []*Code
+	finite            []*flat.Field
+	counters          []*valueRange
+	seen              map[uint64]bool
+	frontier          []*State
+}
+
+// NewExplorer returns an explorer that has found nothing yet.
+func NewExplorer(system *flat.System) *Explorer {
+	e := &Explorer{Machine: NewMachine(system), seen: map[uint64]bool{}, fired: map[*flat.Action]*State{}}
+	e.constraints, e.properties = e.compileAll(system.Constraints), e.compileAll(system.Properties)
+	e.initial = e.compileAction(system.Initial)
+	e.initial.guard = slices.Concat(e.compileAll(system.Axioms), e.initial.guard, e.compileAll(system.Initial.Constraints))
+	for _, a := range system.Actions {
+		e.actions = append(e.actions, e.compileAction(a))
+	}
+	for _, a := range system.Failures {
+		e.failures = append(e.failures, e.compileAction(a))
+	}
+	for _, field := range system.Fields {
+		if field.Idle {
+			continue
+		}
+		if field.Role == flat.State && e.store.Info(e.store.Sort(field.Term)).Size > 0 && len(field.Parameters) <= 1 {
+			e.finite = append(e.finite, field)
+		}
+		if r := e.rangeOf(field.Term); r.sort == logic.Int && r.ordered && !slices.Contains(e.counters, r) {
+			e.counters = append(e.counters, r)
+		}
+	}
+	return e
+}
+
+func (m *Machine) compileAll(terms []logic.Term) []*Code {
+	codes := make([]*Code, len(terms))
+	for index, term := range terms {
+		codes[index] = m.Compile(term)
+	}
+	return codes
+}
+
+func (e *Explorer) compileAction(a *flat.Action) *action {
+	compiled := &action{Action: a, guard: e.compileAll(a.Guard)}
+	for number, next := range a.Next {
+		if field := e.system.Fields[number]; next != logic.None {
+			compiled.updates = append(compiled.updates, &update{number, e.compileAll(field.Parameters), e.Compile(next), e.Compile(field.Term)})
+		}
+	}
+	return compiled
+}
+
+// Explore walks until there are so many states, or a first violation, or it has tried long enough.
+func (e *Explorer) Explore(ctx context.Context, states int) {
+	const stepsPerState = 20000
+	limit, before := e.steps+stepsPerState*int64(states-len(e.States)), e.Violation
+	for walks := states - len(e.States); len(e.States) < states && walks > 0 && e.steps < limit && e.Violation == before && ctx.Err() == nil; walks-- {
+		var state *State
+		if len(e.frontier) == 0 || e.random.IntN(5) < 2 {
+			state = e.start()
+		} else {
+			// The later of two, since the recent states have been walked from the least.
+			state = e.frontier[max(e.random.IntN(len(e.frontier)), e.random.IntN(len(e.frontier)))]
+		}
+		weights := make([]*action, 0, 4*len(e.actions))
+		for _, a := range e.actions {
+			weights = append(weights, slices.Repeat([]*action{a}, 1+e.random.IntN(2)*3)...)
+		}
+		for step := 0; step < walkLength && state != nil && state.depth < maxDepth && len(weights) > 0; step++ {
+			state = e.advance(state, weights)
+		}
+	}
+}
+
+func (e *Explorer) start() *State {
+	w := &world{seed: e.random.Uint64()}
+	before := &State{world: w, inputs: &entries{}, stamp: e.tick(), depth: -1}
+	e.Enter(before)
+	if !e.satisfy(e.initial.guard, &w.entries, initialRepairs) {
+		return nil
+	}
+	return e.record(e.take(before, e.initial))
+}
+
+func (e *Explorer) advance(state *State, actions []*action) *State {
+	for range triesPerStep {
+		a := actions[e.random.IntN(len(actions))]
+		if before := e.withInputs(state, &entries{}); e.satisfy(a.guard, before.inputs, guardRepairs) && e.changes(a) {
+			if after := e.take(before, a); after != nil {
+				return e.record(after)
+			}
+		}
+	}
+	return nil
+}
+
+// withInputs enters a copy of a state with other inputs.
+func (e *Explorer) withInputs(state *State, inputs *entries) *State {
+	other := *state
+	other.inputs, other.stamp = inputs, e.tick()
+	e.steps += 10
+	e.Enter(&other)
+	return &other
+}
+
+// changes reports whether an action is seen to change the current state.
+func (e *Explorer) changes(a *action) bool {
+	return slices.ContainsFunc(a.updates, func(u *update) bool { return e.differs(u, u.parameters) })
+}
+
+func (e *Explorer) differs(u *update, unbound []*Code) bool {
+	if len(unbound) == 0 {
+		return e.Eval(u.value) != e.Eval(u.old)
+	}
+	r := e.rangeOf(unbound[0].term)
+	values := e.everything(r)
+	for _, input := range r.inputs {
+		values = append(values, e.Eval(input))
+	}
+	return slices.ContainsFunc(values, func(value Number) bool {
+		e.Bind(unbound[0], value)
+		return e.differs(u, unbound[1:])
+	})
+}
+
+// take enters the state after an action, whose guard holds. It returns nil if that breaks a constraint.
+func (e *Explorer) take(before *State, a *action) *State {
+	after := &State{
+		world: before.world, tables: make([]*table, len(e.initial.Next)), inputs: &entries{}, stamp: e.tick(),
+		before: before, action: a, depth: before.depth + 1,
+	}
+	copy(after.tables, before.tables)
+	tables := make([]table, len(a.updates))
+	for index, u := range a.updates {
+		tables[index] = table{before: before, update: u}
+		after.tables[u.field] = &tables[index]
+	}
+	e.Enter(before)
+	for _, r := range e.counters {
+		met := e.met(r)
+		for _, input := range r.inputs {
+			if value, drawn := before.inputs.get(mix(input.symbol.number, 0)); drawn {
+				met = met.with(value)
+			}
+		}
+		after.spans = append(after.spans, make([]span, max(r.number+1-len(after.spans), 0))...)
+		after.spans[r.number] = met
+	}
+	e.steps += 40
+	if e.Enter(after); !e.satisfy(e.constraints, after.inputs, triesPerStep) {
+		return nil
+	}
+	return after
+}
+
+// record keeps a state, unless it is nil or something fails in it.
+func (e *Explorer) record(state *State) *State {
+	if state == nil {
+		return nil
+	}
+	if last, failure := e.violation(state); last != nil {
+		if e.Violation == nil {
+			e.Violation = e.runTo(e.shorten(last, failure))
+		}
+		return nil
+	}
+	if first := e.fired[state.action.Action]; first == nil || state.depth < first.depth {
+		e.fired[state.action.Action] = state
+	}
+	e.Enter(state)
+	if key := e.signature(); !e.seen[key] {
+		e.seen[key], e.frontier = true, append(e.frontier, state)
+	}
+	e.States = append(e.States, state)
+	return state
+}
+
+// violation returns the state, with inputs, if a property fails in it or, as the action says, an assertion can.
+func (e *Explorer) violation(state *State) (*State, *action) {
+	if e.breaksProperty(state) {
+		return state, nil
+	}
+	for _, failure := range e.failures {
+		if last := e.withInputs(state, &entries{}); e.satisfy(failure.guard, last.inputs, guardRepairs) {
+			return last, failure
+		}
+	}
+	return nil, nil
+}
+
+func (e *Explorer) breaksProperty(state *State) bool {
+	e.Enter(state)
+	return slices.ContainsFunc(e.properties, func(c *Code) bool { return !e.Holds(c) })
+}
+
+// signature sums up the finite part of the current state, up to a renaming of
+// the indices, and how far apart its pointers are.
+func (e *Explorer) signature() (key uint64) {
+	type slot struct {
+		values *valueRange
+		index  Number
+	}
+	slots := map[slot]uint64{}
+	for _, field := range e.finite {
+		value := e.Compile(field.Term)
+		if len(field.Parameters) == 0 {
+			key = mix(key, e.Eval(value))
+			continue
+		}
+		r, parameter := e.rangeOf(field.Parameters[0]), e.Compile(field.Parameters[0])
+		indices := e.everything(r)
+		for _, index := range indices[max(len(indices)-maxIndices, 0):] {
+			e.Bind(parameter, index)
+			slots[slot{r, index}] = mix(slots[slot{r, index}]+1, e.Eval(value))
+		}
+	}
+	for _, r := range e.counters {
+		s := e.current(r)
+		key = mix(key, min(s.high-s.low, maxDepth))
+	}
+	for _, contents := range slots {
+		key += mix(contents, 0)
+	}
+	return key
+}
