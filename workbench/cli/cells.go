@@ -10,7 +10,6 @@ import (
 
 	"go.starlark.net/starlark"
 
-	"assay/engines/source"
 	"assay/engines/verdict"
 	"assay/workbench/cell"
 )
@@ -42,8 +41,8 @@ func (c caller) call(owner starlark.Value, name string, positional starlark.Tupl
 		}
 	}
 	result, err := attribute(owner, name).(*cell.Builtin).CallInternal(c.thread, positional, named)
-	if _, positioned := err.(*source.Error); err != nil && !positioned {
-		err = errors.Unwrap(err) // the function's name means nothing in a shell
+	if cause := errors.Unwrap(err); cause != nil {
+		err = cause // the function's name means nothing in a shell
 	}
 	return result, err
 }

@@ -183,7 +183,7 @@ func estimatesView(e estimates) plotting.View {
 }
 
 func deviationFigure(e estimates) figure.Figure {
-	const depth = 60 // further below the peak, a ratio shows only where the zeros moved
+	const depth = 45 // further below the peak, a ratio shows only where the zeros moved
 	response, drawn := e.Deviation.Response, signals.FrequencyFigure(e.Deviation.Response)
 	peak := slices.Max(response.Ideal.Decibels)
 	difference := figure.Series{X: response.Frequencies, Y: slices.Repeat([]float64{math.NaN()}, len(response.Frequencies)), Color: canvas.Ink}
