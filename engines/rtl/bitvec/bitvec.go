@@ -9,6 +9,7 @@ package bitvec
 import (
 	"fmt"
 	"math/big"
+	"strconv"
 	"strings"
 )
 
@@ -88,6 +89,26 @@ func Parse(digits []byte, width int) Value {
 	}
 	v.unknown &= mask(width)
 	return v
+}
+
+// ParseDigits reads a number whose digits have 1, 3 or 4 bits each, or are x or z. It drops the bits above width.
+func ParseDigits(text string, digitBits, width int) (v Value, ok bool) {
+	var digits []byte
+	for _, digit := range strings.ToLower(strings.ReplaceAll(text, "_", "")) {
+		value, err := strconv.ParseUint(string(digit), 1<<digitBits, 8)
+		switch {
+		case digit == 'x' || digit == 'z':
+			digits = append(digits, strings.Repeat("x", digitBits)...)
+		case err != nil:
+			return Value{}, false
+		default:
+			digits = append(digits, New(value, digitBits).Binary()...)
+		}
+	}
+	if len(digits) == 0 {
+		return Value{}, false
+	}
+	return Parse(digits, width), true
 }
 
 // Width returns the number of bits.

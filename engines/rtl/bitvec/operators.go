@@ -104,13 +104,21 @@ func (v Value) Equal(w Value) Value {
 	return Bool(equal).doubted((!v.Known() || !w.Known()) && !v.Conflicts(w))
 }
 
-// Less gives one bit.
+// Less gives one bit. It is known if the known bits decide it.
 func (v Value) Less(w Value, signed bool) Value {
-	less := v.bits < w.bits || v.wide != nil && v.wide.bits.Cmp(w.wide.bits) < 0
-	if sign := v.Bit(v.width - 1); signed && sign != w.Bit(w.width-1) {
-		less = sign
+	if signed {
+		sign := Bool(true).Concat(New(0, v.width-1))
+		v, w = v.Xor(sign), w.Xor(sign)
 	}
-	return Bool(less).doubted(!v.Known() || !w.Known())
+	if v.Known() && w.Known() {
+		return Bool(v.below(w))
+	}
+	always, possible := v.Or(v.Mask()).below(w.And(w.Mask().Not())), v.And(v.Mask().Not()).below(w.Or(w.Mask()))
+	return Bool(v.below(w)).doubted(possible && !always)
+}
+
+func (v Value) below(w Value) bool {
+	return v.bits < w.bits || v.wide != nil && v.wide.bits.Cmp(w.wide.bits) < 0
 }
 
 // Parity gives the exclusive or of all bits.

@@ -19,6 +19,9 @@
 package graph
 
 import (
+	"fmt"
+	"slices"
+
 	"assay/engines/rtl/bitvec"
 	"assay/engines/source"
 )
@@ -101,8 +104,9 @@ type Graph struct {
 	Causes     []Cause
 	Signals    []Signal
 	Registers  []Register
-	Statements []Statement // by StatementID; the first is unused
-	Properties []*Property // the assertions and assumptions in the source
+	Statements []Statement             // by StatementID; the first is unused
+	Properties []*Property             // the assertions and assumptions in the source
+	Parameters map[string]bitvec.Value // those of the top module that can be set; one that is not made of bits has none
 	// Files holds the text of each file that a Span names.
 	Files map[string]source.File
 }
@@ -182,6 +186,16 @@ type Signal struct {
 	BlackBox string
 	// Pulse marks a stand-in for a clock that leaves a black box: it is set in the cycles in which that clock ticks.
 	Pulse bool
+}
+
+// Word returns the name of a memory's word, such as mem[3].
+func (s *Signal) Word(address uint64) string {
+	indices, rest := "", int(address)
+	for _, dimension := range slices.Backward(s.Dimensions) {
+		indices = fmt.Sprintf("[%d]%s", min(dimension.Left, dimension.Right)+rest%dimension.Len(), indices)
+		rest /= dimension.Len()
+	}
+	return s.Name + indices
 }
 
 // A Clock is an edge of an input of the top module. In the zero Clock, Node is None.

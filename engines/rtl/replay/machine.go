@@ -140,9 +140,6 @@ func (m *machine) settle() {
 
 func (m *machine) read(memory graph.Node, address bitvec.Value) bitvec.Value {
 	d := m.At(memory)
-	if d.Op == graph.Refused {
-		return m.values[memory]
-	}
 	if d.Op == graph.State {
 		word := m.memories[d.Index].At(address.Uint64())
 		if !address.Known() {

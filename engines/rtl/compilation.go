@@ -1,0 +1,208 @@
+package rtl
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"assay/engines/rtl/slang"
+	"assay/engines/rtl/token"
+	"assay/engines/source"
+)
+
+// A compilation holds the sources as slang is to see them.
+type compilation struct {
+	Sources
+	scratch string
+	files   *slang.Files
+	units   []unit
+	folders []string // of library modules
+}
+
+// A unit is a source or a library file.
+type unit struct {
+	source.File
+	path    string // the file itself, or a copy
+	folder  string // where its includes are looked for first
+	library bool
+}
+
+// portable returns the text with its includes named so that a copy elsewhere finds the same ones.
+func (u unit) portable() string {
+	return token.Relocate(u.Text, func(name string) string {
+		if _, err := os.Stat(filepath.Join(u.folder, name)); err == nil && !filepath.IsAbs(name) {
+			return filepath.Join(u.folder, name)
+		}
+		return name
+	}, "`include")
+}
+
+func absolute(path string) string {
+	if full, err := filepath.Abs(path); err == nil {
+		return full
+	}
+	return path
+}
+
+// readUnits returns the files and texts, then the library files; and the library folders.
+func (s Sources) readUnits() (units []unit, folders []string, err error) {
+	read := func(path string, library bool) {
+		file, readErr := source.Read(path, slang.MaxSourceSize)
+		if err == nil {
+			err = readErr
+		}
+		if !slices.ContainsFunc(units, func(u unit) bool { return u.path == absolute(path) }) {
+			units = append(units, unit{file, absolute(path), filepath.Dir(absolute(path)), library})
+		}
+	}
+	for _, path := range s.Files {
+		read(path, false)
+	}
+	for _, text := range s.Texts {
+		units = append(units, unit{File: text, folder: absolute(".")})
+	}
+	for _, path := range s.Libraries {
+		if info, statErr := os.Stat(path); statErr == nil && info.IsDir() {
+			folders = append(folders, absolute(path))
+		} else {
+			read(path, true)
+		}
+	}
+	return units, folders, err
+}
+
+func newCompilation(scratch string, sources Sources) (*compilation, error) {
+	c := &compilation{Sources: sources, scratch: scratch, files: slang.NewFiles()}
+	var err error
+	if c.units, c.folders, err = sources.readUnits(); err != nil {
+		return nil, err
+	}
+	if len(c.units) == 0 {
+		return nil, errors.New("no Verilog source was given")
+	}
+	// Slang reads copies, since it takes paths as patterns and only UTF-8.
+	for i, u := range c.units {
+		if c.units[i].path, err = c.write(fmt.Sprintf("%d.sv", i), u.portable(), u.File); err != nil {
+			return nil, err
+		}
+	}
+	return c, nil
+}
+
+// write puts text into the scratch folder, as a stand-in for what the user knows as shown.
+func (c *compilation) write(name, text string, shown source.File) (string, error) {
+	path := filepath.Join(c.scratch, "assay$"+name)
+	if err := os.WriteFile(path, []byte(text+"\n"), 0o600); err != nil {
+		return "", err
+	}
+	c.files.Alias(path, shown)
+	return path, nil
+}
+
+// includeFolders returns the user's, then the folders of the sources, then the working directory.
+func includeFolders(given []string, units []unit) (folders []string) {
+	for _, folder := range given {
+		folders = append(folders, absolute(folder))
+	}
+	for _, u := range append(slices.Clip(units), unit{folder: absolute(".")}) {
+		if !slices.Contains(folders, u.folder) {
+			folders = append(folders, u.folder)
+		}
+	}
+	return folders
+}
+
+func (c *compilation) arguments() []string {
+	var arguments []string
+	for _, u := range c.units {
+		if u.library {
+			arguments = append(arguments, "-v")
+		}
+		arguments = append(arguments, u.path)
+	}
+	add := func(flag string, values []string) {
+		for _, value := range values {
+			arguments = append(arguments, flag, value)
+		}
+	}
+	add("-I", includeFolders(c.Includes, c.units))
+	add("-y", c.folders)
+	add("-Y", c.Extensions)
+	add("-D", assignments(c.Defines))
+	add("-G", assignments(c.Parameters))
+	if len(c.BlackBoxes) > 0 {
+		arguments = append(arguments, "--ignore-unknown-modules")
+	}
+	return arguments
+}
+
+// assignments returns name=value for each entry, in order. An empty value gives only the name.
+func assignments(values map[string]string) (list []string) {
+	for _, name := range slices.Sorted(maps.Keys(values)) {
+		if values[name] != "" {
+			name += "=" + values[name]
+		}
+		list = append(list, name)
+	}
+	return list
+}
+
+// addProperties puts an assertion for each text that is not a label at the end of the top module's copy.
+func (c *compilation) addProperties(texts []string, isLabel func(string) bool) error {
+	var includes strings.Builder
+	for i, text := range texts {
+		if isLabel(text) {
+			continue
+		}
+		// The text has a file of its own, so that positions in it are the user's.
+		shown := propertyFile(texts, i)
+		if _, err := c.write(fmt.Sprintf("text%d", i), text, shown); err != nil {
+			return err
+		}
+		assertion := fmt.Sprintf("%s: assert property (`include \"assay$text%d\"\n);", askedLabel(i), i)
+		if _, err := c.write(fmt.Sprintf("assertion%d", i), assertion, shown); err != nil {
+			return err
+		}
+		fmt.Fprintf(&includes, " `include \"assay$assertion%d\" ", i)
+	}
+	if includes.Len() == 0 {
+		return nil
+	}
+	for i, u := range c.units {
+		if text, found := token.Append(u.portable(), c.Top, includes.String()); found {
+			_, err := c.write(fmt.Sprintf("%d.sv", i), text, u.File)
+			return err
+		}
+	}
+	return c.noTop()
+}
+
+func (c *compilation) noTop() error {
+	var modules []string
+	for _, u := range c.units {
+		for _, module := range token.Modules(token.Scan(u.Text)) {
+			modules = append(modules, module.Name)
+		}
+	}
+	return fmt.Errorf("none of the source files declares a module %s%s", c.Top, source.Suggestion(c.Top, modules))
+}
+
+// explain improves on an error of slang's.
+func (c *compilation) explain(err error) error {
+	var fault *source.Error
+	switch {
+	case strings.Contains(err.Error(), "is not a valid top-level module"):
+		if !slices.ContainsFunc(c.units, func(u unit) bool { _, found := token.Append(u.Text, c.Top, ""); return found }) {
+			return c.noTop()
+		}
+	case errors.As(err, &fault) && strings.HasPrefix(fault.Message, "unknown module"):
+		fault.Message += "; add its source, or name it as a black box"
+	case errors.As(err, &fault) && strings.HasPrefix(fault.Position.File, "property") && fault.LineText == "":
+		fault.Position.Line, fault.Position.Column = 0, 0 // in the assertion around the text
+	}
+	return err
+}

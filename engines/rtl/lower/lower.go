@@ -1,0 +1,170 @@
+// Package lower turns slang's syntax tree into a guarded graph. It owns Verilog's semantics, as synthesis reads them.
+//
+// It declares every signal of the hierarchy, and then executes each process
+// symbolically and on its own. A process reads other processes' signals through
+// wires, keeps what it assigns as segments of bits in a frame for each arm of a
+// branch, and merges the frames into Branch nodes. Loops are unrolled and calls
+// inlined. Linking then replaces each wire by its drivers and finds the clocks.
+//
+// Nothing that is unsupported stops the lowering. An expression becomes a Refused
+// node; a statement panics with a refusal, and all that its process assigns is refused.
+package lower
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"assay/engines/rtl/bitvec"
+	"assay/engines/rtl/graph"
+	"assay/engines/rtl/slang"
+	"assay/engines/source"
+)
+
+// Limits, all far above what real designs need.
+const (
+	maxNodes     = 4 << 20
+	maxSteps     = 64 << 20 // statements executed and nodes linked
+	maxWidth     = 1 << 20  // bits of one vector
+	maxTurns     = 1 << 20  // of one loop
+	maxNesting   = 2048     // of branches, calls and uncertain turns of a loop
+	maxDelay     = 4096     // cycles in one delay, repetition or $past
+	maxLinkDepth = 1 << 18
+)
+
+// Options say how to lower.
+type Options struct {
+	BlackBoxes []string // modules whose outputs take any value
+}
+
+// An abort is the panic that ends the whole lowering.
+type abort struct{ err error }
+
+type lowering struct {
+	*builder
+	ctx     context.Context
+	tree    *slang.Tree
+	options Options
+	graph   *graph.Graph
+	steps   int
+
+	types         map[*slang.Node]*dataType
+	literals      map[string]literal
+	variables     map[*slang.Node]*variable
+	causes        map[graph.Cause]int
+	pasts         map[pastKey]node
+	propertyNames map[string]int
+	boxed         map[string]bool
+
+	declared            []*variable
+	initializers, items []*item
+	later               []func() // once all signals are declared
+	wires               []wire
+	clocks              [][]graph.Clock // by register, before linking
+}
+
+// Lower returns the graph of one top-level instance.
+func Lower(ctx context.Context, tree *slang.Tree, top *slang.Node, options Options) (g *graph.Graph, err error) {
+	l := &lowering{
+		builder: newBuilder(), ctx: ctx, tree: tree, options: options,
+		graph: &graph.Graph{Top: top.Name(), Statements: make([]graph.Statement, 1), Parameters: map[string]bitvec.Value{}},
+		types: map[*slang.Node]*dataType{}, literals: map[string]literal{}, variables: map[*slang.Node]*variable{},
+		causes: map[graph.Cause]int{}, pasts: map[pastKey]node{}, propertyNames: map[string]int{}, boxed: map[string]bool{},
+	}
+	defer func() {
+		switch failure := recover().(type) {
+		case nil:
+		case abort:
+			g, err = nil, failure.err
+		default:
+			panic(failure)
+		}
+	}()
+	l.declareAll(top.Child("body"))
+	for _, it := range slices.Concat(l.initializers, l.items) {
+		l.run(it)
+	}
+	for _, v := range l.declared {
+		l.resolve(v)
+	}
+	l.setInitialValues()
+	l.graph.Files = tree.Used()
+	l.link()
+	return l.graph, nil
+}
+
+func (l *lowering) declareAll(body *slang.Node) {
+	for _, unit := range l.tree.Root.List("members") {
+		for _, member := range unit.List("members") {
+			if member.Kind() == "Package" {
+				l.members(member.List("members"), &scope{path: member.Name() + "::"})
+			} else if member.Kind() == "Variable" || member.Kind() == "Net" {
+				l.signal(member, &scope{path: "$unit::"})
+			}
+		}
+	}
+	l.members(body.List("members"), &scope{})
+	for _, name := range l.options.BlackBoxes {
+		if !l.boxed[name] {
+			panic(abort{fmt.Errorf("%s has no instance of the black box %s", l.graph.Top, name)})
+		}
+	}
+	for _, member := range body.List("members") {
+		if v := l.variables[l.tree.Resolve(member, "internalSymbol")]; v != nil { // a port
+			v.wordwise = false
+		} else if member.Kind() == "Parameter" && !member.Is("isLocal") {
+			value, _ := parseLiteral(member.Text("value"))
+			l.graph.Parameters[member.Name()] = value.value
+		}
+	}
+	for _, finish := range l.later {
+		finish()
+	}
+	l.chooseMemories()
+	for _, v := range l.declared {
+		l.allocate(v)
+	}
+	l.topPorts(body)
+}
+
+func (l *lowering) setInitialValues() {
+	bySignal := map[int]*variable{}
+	for _, v := range l.declared {
+		bySignal[v.signal] = v
+	}
+	for i := range l.graph.Registers {
+		if register := &l.graph.Registers[i]; register.Words == 0 && !register.Past {
+			register.Initial = bySignal[register.Signal].initial.Extract(register.Low, l.width(register.Node))
+		}
+	}
+}
+
+// spend counts one step against the limit, and polls the context.
+func (l *lowering) spend() {
+	if l.steps++; l.steps%1024 != 0 {
+		return
+	}
+	if err := l.ctx.Err(); err != nil {
+		panic(abort{err})
+	}
+	if l.steps > maxSteps {
+		panic(abort{fmt.Errorf("unrolling the design's loops and calls takes more than %d steps", maxSteps)})
+	}
+}
+
+func (l *lowering) caused(op graph.Op, width int, cause graph.Cause) node {
+	index, found := l.causes[cause]
+	if !found {
+		index, l.causes[cause] = len(l.graph.Causes), len(l.graph.Causes)
+		l.graph.Causes = append(l.graph.Causes, cause)
+	}
+	return l.leaf(op, width, index)
+}
+
+func (l *lowering) unknown(width int, at source.Position, message string) node {
+	return l.caused(graph.Unknown, width, graph.Cause{Position: at, Message: message})
+}
+
+func (l *lowering) refused(width int, at source.Position, message string) node {
+	return l.caused(graph.Refused, width, graph.Cause{Position: at, Message: message})
+}

@@ -1,0 +1,169 @@
+package lower
+
+import (
+	"strings"
+
+	"assay/engines/rtl/graph"
+	"assay/engines/rtl/slang"
+)
+
+func (p *process) unary(n *slang.Node) node {
+	op, operand := n.Text("op"), n.Child("operand")
+	if strings.HasSuffix(op, "crement") {
+		return p.increment(n)
+	}
+	a := p.expression(operand)
+	ones := p.number(-1, p.width(a))
+	switch op {
+	case "Plus":
+		return a
+	case "Minus":
+		return p.apply(graph.Sub, p.not(ones), a)
+	case "BitwiseNot":
+		return p.not(a)
+	case "BitwiseAnd":
+		return p.equal(a, ones)
+	case "BitwiseNand":
+		return p.not(p.equal(a, ones))
+	case "BitwiseOr":
+		return p.truth(a)
+	case "BitwiseNor", "LogicalNot":
+		return p.not(p.truth(a))
+	case "BitwiseXor":
+		return p.apply(graph.Parity, a)
+	case "BitwiseXnor":
+		return p.not(p.apply(graph.Parity, a))
+	}
+	return graph.None
+}
+
+func (p *process) increment(n *slang.Node) node {
+	op, target := graph.Add, p.place(n.Child("operand"))
+	if strings.HasSuffix(n.Text("op"), "decrement") {
+		op = graph.Sub
+	}
+	before := p.load(target)
+	after := p.apply(op, before, p.number(1, p.width(before)))
+	if p.store(target, after, graph.Blocking, n); strings.HasPrefix(n.Text("op"), "Post") {
+		return before
+	}
+	return after
+}
+
+var plainOperators = map[string]graph.Op{
+	"Add": graph.Add, "Subtract": graph.Sub, "Multiply": graph.Mul, "BinaryAnd": graph.And, "BinaryOr": graph.Or, "BinaryXor": graph.Xor,
+	"Equality": graph.Equal,
+}
+
+func (p *process) binary(n *slang.Node) node {
+	op, left, right := n.Text("op"), n.Child("left"), n.Child("right")
+	a, signed := p.expression(left), p.typeOf(left).signed
+	switch op {
+	case "LogicalAnd":
+		return p.and(p.truth(a), p.truthIf(p.truth(a), right, left))
+	case "LogicalOr":
+		return p.or(p.truth(a), p.truthIf(p.not(p.truth(a)), right, left))
+	case "LogicalImplication":
+		return p.or(p.not(p.truth(a)), p.truthIf(p.truth(a), right, left))
+	case "CaseEquality":
+		return p.matches(a, right, "Normal")
+	case "CaseInequality":
+		return p.not(p.matches(a, right, "Normal"))
+	case "WildcardEquality":
+		return p.matches(a, right, "Inside")
+	case "WildcardInequality":
+		return p.not(p.matches(a, right, "Inside"))
+	}
+	b := p.expression(right)
+	switch op {
+	case "Inequality":
+		return p.not(p.equal(a, b))
+	case "BinaryXnor":
+		return p.not(p.apply(graph.Xor, a, b))
+	case "LogicalEquivalence":
+		return p.equal(p.truth(a), p.truth(b))
+	case "LessThan":
+		return p.less(a, b, signed)
+	case "GreaterThan":
+		return p.less(b, a, signed)
+	case "LessThanEqual":
+		return p.not(p.less(b, a, signed))
+	case "GreaterThanEqual":
+		return p.not(p.less(a, b, signed))
+	case "LogicalShiftLeft", "ArithmeticShiftLeft":
+		return p.shift(graph.ShiftLeft, a, b)
+	case "LogicalShiftRight":
+		return p.shift(graph.ShiftRight, a, b)
+	case "ArithmeticShiftRight":
+		return p.shift(bySign(signed, graph.ShiftRightSigned, graph.ShiftRight), a, b)
+	case "Divide":
+		return p.divide(bySign(signed, graph.DivSigned, graph.Div), a, b, n)
+	case "Mod":
+		return p.divide(bySign(signed, graph.RemSigned, graph.Rem), a, b, n)
+	case "Power":
+		return p.power(a, b, p.typeOf(right).signed)
+	}
+	if plain, found := plainOperators[op]; found {
+		return p.apply(plain, a, b)
+	}
+	return graph.None
+}
+
+func bySign(signed bool, ifSigned, ifUnsigned graph.Op) graph.Op {
+	if signed {
+		return ifSigned
+	}
+	return ifUnsigned
+}
+
+// truthIf lowers the right operand of && or ||, whose side effects happen only if it is needed.
+func (p *process) truthIf(needed node, n, left *slang.Node) (value node) {
+	if p.allZero(needed) {
+		return p.bit(false)
+	}
+	if effects := p.under(needed, func() { value = p.truth(p.expression(n)) }); len(effects.order) > 0 {
+		p.frame.absorb(p.merge(p.test(needed, left), effects, &frame{parent: p.frame}))
+	}
+	return value
+}
+
+func (b *builder) less(x, y node, signed bool) node {
+	return b.apply(bySign(signed, graph.LessSigned, graph.Less), x, y)
+}
+
+// shift takes an unsigned amount of any width.
+func (b *builder) shift(op graph.Op, value, amount node) node {
+	width, signed := b.width(value), op == graph.ShiftRightSigned
+	if !b.isConst(amount) {
+		amount = b.narrow(amount)
+		common := max(width, b.width(amount))
+		return b.extract(b.apply(op, b.resize(value, common, signed), b.resize(amount, common, false)), 0, width)
+	}
+	distance := int(min(b.values[amount].Uint64(), uint64(width)))
+	if op != graph.ShiftLeft || distance == 0 {
+		return b.extract(b.resize(value, width+distance, signed), distance, width)
+	}
+	return b.extract(b.concat(value, b.number(0, distance)), 0, width)
+}
+
+func (p *process) divide(op graph.Op, a, b node, at *slang.Node) node {
+	return p.apply(graph.Choose, p.truth(b), p.apply(op, a, b), p.unknown(p.width(a), p.tree.Position(at), "a divisor is zero"))
+}
+
+// power takes a constant exponent that is not negative, or the base 2.
+func (p *process) power(base, exponent node, signedExponent bool) node {
+	result := p.number(1, p.width(base))
+	negative := signedExponent && !p.allZero(p.extract(exponent, p.width(exponent)-1, 1))
+	switch {
+	case p.isKnown(base) && p.values[base].Uint64() == 2 && p.width(base) > 2 && (!negative || p.width(exponent) > 24):
+		return p.shift(graph.ShiftLeft, result, exponent) // a negative exponent shifts the bit out, and gives 0
+	case !p.isKnown(exponent) || negative:
+		return graph.None
+	}
+	for i := p.values[exponent].Big().BitLen() - 1; i >= 0; i-- {
+		if result = p.apply(graph.Mul, result, result); p.values[exponent].Bit(i) {
+			result = p.apply(graph.Mul, result, base)
+		}
+	}
+	return result
+}

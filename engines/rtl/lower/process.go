@@ -1,0 +1,365 @@
+package lower
+
+import (
+	"fmt"
+	"slices"
+
+	"assay/engines/rtl/graph"
+	"assay/engines/rtl/slang"
+	"assay/engines/source"
+)
+
+type processKind uint8
+
+const (
+	combinational processKind = iota // also an assign, a gate or a port connection
+	clocked
+	initial
+)
+
+// A process is the symbolic execution of one always block, or of anything else that drives signals.
+type process struct {
+	*lowering
+	*item
+	frame   *frame
+	guard   node
+	clock   graph.Clock
+	current *slang.Node // the statement
+
+	jumps          []*jump
+	result         *variable // of the function that is running
+	nesting, calls int
+	counting       bool // in the header of a for loop, whose constants get no tags
+	argument       node // what slang's EmptyArgument or LValueReference stands for
+	sampling       bool // in a concurrent assertion or $past, which do not see the assignments of this cycle
+	property       *graph.Property
+
+	mixed    map[*variable]node // for one with both kinds of assignment, a wire for what the blocking ones leave
+	versions map[*variable]node // of memories, after this process's blocking writes
+	writes   []memoryWrite
+}
+
+type memoryWrite struct {
+	*variable
+	node node
+}
+
+// A refusal is the panic that gives up on one process.
+type refusal struct {
+	at      *slang.Node // the current statement, if nil
+	message string
+}
+
+// run lowers an item. If that fails, all that it assigns is refused.
+func (l *lowering) run(it *item) {
+	p := &process{lowering: l, item: it, frame: &frame{}, guard: l.bit(true), current: it.node, versions: map[*variable]node{}}
+	properties := len(l.graph.Properties)
+	defer func() {
+		switch failure := recover().(type) {
+		case nil:
+		case refusal:
+			if !failure.at.HasPosition() {
+				failure.at = p.current
+			}
+			l.graph.Properties = l.graph.Properties[:properties]
+			l.refuseItem(it, failure)
+		default:
+			panic(failure)
+		}
+	}()
+	it.lower(p)
+	p.commit()
+}
+
+func (l *lowering) refuseItem(it *item, failure refusal) {
+	for _, target := range l.targets(it.reach...) {
+		target.refusal = &graph.Cause{Position: l.tree.Position(failure.at), Message: target.name + " is not modelled: " + failure.message}
+	}
+	for _, assertion := range l.assertions(it.reach) {
+		if property := l.newProperty(assertion.node, assertion.label, it.scope); property != nil {
+			property.Err = l.tree.Error(failure.at, failure.message)
+		}
+	}
+}
+
+// statement records an execution of a piece of source under the current guard.
+func (p *process) statement(kind graph.StatementKind, at *slang.Node) graph.StatementID {
+	if p.kind == initial {
+		return 0
+	}
+	if !at.HasPosition() {
+		at = p.current
+	}
+	statement := graph.Statement{Kind: kind, Instance: p.scope.instance, Guard: p.guard}
+	statement.Span.Start, statement.Span.End = p.tree.Span(at)
+	p.graph.Statements = append(p.graph.Statements, statement)
+	return graph.StatementID(len(p.graph.Statements) - 1)
+}
+
+// test tags a condition, unless it is a plain constant.
+func (p *process) test(condition node, at *slang.Node) test {
+	if p.isConst(condition) || p.kind == initial {
+		return test{value: condition}
+	}
+	statement := p.statement(graph.Condition, at)
+	d := graph.Definition{Op: graph.Test, Width: int32(p.width(condition)), Statement: statement, Arguments: [4]node{condition}}
+	return test{p.make(d), statement}
+}
+
+// read returns bits of a variable as the process sees them now.
+func (p *process) read(v *variable, low, width int) node {
+	var assigned segments
+	if !p.sampling || v.local || p.calls > 0 {
+		assigned = p.frame.get(slot{variable: v})
+	}
+	if p.property != nil && !v.local && !slices.Contains(p.property.Signals, v.signal) {
+		p.property.Signals = append(p.property.Signals, v.signal)
+	}
+	return p.gather(assigned, low, width, func(low, width int) node { return p.before(v, low, width) })
+}
+
+// before returns bits of a variable that the process has not assigned.
+func (p *process) before(v *variable, low, width int) node {
+	switch {
+	case v.isJump:
+		return p.bit(false)
+	case v.local:
+		return p.unknown(width, v.position, v.name+" is read before it is assigned")
+	case p.kind == initial:
+		return p.fromValue(v.initial.Extract(low, width), v.position)
+	}
+	return p.extract(v.wire, low, width)
+}
+
+// held returns the bits that a slot keeps where a statement does not assign them.
+func (p *process) held(s slot, low, width int, statement graph.StatementID) node {
+	switch {
+	case s.deferred && p.mixed[s.variable] != graph.None:
+		return p.extract(p.mixed[s.variable], low, width)
+	case p.kind != combinational || s.local:
+		return p.before(s.variable, low, width)
+	}
+	return p.refused(width, p.graph.Statements[statement].Span.Start,
+		s.name+" keeps its value on some path through here, which makes a latch; latches are not modelled")
+}
+
+// commit makes what a combinational or an initial process assigned drive the variables.
+func (p *process) commit() {
+	for v, list := range p.outcomes {
+		for _, s := range list {
+			switch p.kind {
+			case combinational:
+				v.drivers = append(v.drivers, driver{s, p.tree.Position(p.node)})
+			case initial:
+				v.initialize(s.low, p.values[s.value])
+			}
+		}
+	}
+}
+
+// outcomes yields each variable that was assigned, with its bits once the nonblocking assignments have acted.
+func (p *process) outcomes(yield func(*variable, segments) bool) {
+	seen := map[*variable]bool{}
+	for _, s := range p.frame.order {
+		if s.local || seen[s.variable] {
+			continue
+		}
+		seen[s.variable] = true
+		list := p.frame.get(slot{s.variable, false})
+		if wire := p.mixed[s.variable]; wire != graph.None {
+			p.wires[p.nodes[wire].Index].value = p.read(s.variable, 0, s.typ.width)
+		}
+		if deferred := p.frame.get(slot{s.variable, true}); list == nil {
+			list = deferred
+		} else {
+			for _, later := range deferred {
+				list = p.overwrite(list, later)
+			}
+		}
+		if !yield(s.variable, list) {
+			return
+		}
+	}
+}
+
+// edges returns the events that an always block waits for, and the statement that it then runs.
+func edges(block *slang.Node) (events []*slang.Node, body *slang.Node) {
+	body = block.Child("body")
+	for body.Kind() == "Block" && body.Child("body").Kind() == "Timed" {
+		body = body.Child("body")
+	}
+	timing := body.Child("timing")
+	switch timing.Kind() {
+	case "EventList":
+		return timing.List("events"), body.Child("stmt")
+	case "SignalEvent":
+		return []*slang.Node{timing}, body.Child("stmt")
+	case "ImplicitEvent":
+		return nil, body.Child("stmt")
+	}
+	return nil, body
+}
+
+func isEdge(event *slang.Node) bool { return event.Text("edge") != "None" }
+
+func (p *process) always() {
+	events, body := edges(p.node)
+	p.mixed = map[*variable]node{}
+	assigned := map[slot]bool{}
+	p.eachTarget(body, func(s slot) {
+		if assigned[s] = true; assigned[slot{s.variable, !s.deferred}] && p.mixed[s.variable] == graph.None {
+			if s.isMemory() {
+				panic(refusal{message: "a memory has both blocking and nonblocking writes"})
+			}
+			p.mixed[s.variable] = p.newWire(s.variable, s.typ.width)
+		}
+	})
+	if p.kind == combinational {
+		p.execute(body)
+		return
+	}
+	clock, reset := p.clockAndReset(events, body)
+	p.clock = p.edge(clock)
+	p.execute(body)
+	p.commitRegisters(reset)
+}
+
+// clockAndReset tells the two apart by the reset being read.
+func (p *process) clockAndReset(events []*slang.Node, body *slang.Node) (clock, reset *slang.Node) {
+	if len(events) == 1 {
+		return events[0], nil
+	}
+	if len(events) == 2 && isEdge(events[0]) && isEdge(events[1]) {
+		first, second := p.mentions(body, events[0].Child("expr")), p.mentions(body, events[1].Child("expr"))
+		if first && !second {
+			return events[1], events[0]
+		} else if second && !first {
+			return events[0], events[1]
+		}
+	}
+	panic(refusal{events[0], "a block may wait for one clock edge, and for one asynchronous reset that it tests"})
+}
+
+func (p *process) edge(event *slang.Node) graph.Clock {
+	edge := event.Text("edge")
+	if edge != "PosEdge" && edge != "NegEdge" || event.Child("iff") != nil || event.Child("iffCondition") != nil {
+		panic(refusal{event, "a clock must be a plain posedge or negedge"})
+	}
+	return graph.Clock{Node: p.extract(p.expression(event.Child("expr")), 0, 1), Falling: edge == "NegEdge"}
+}
+
+// An asynchronous reset is lowered by asking what the block computes while it is active.
+type asynchronousReset struct {
+	*process
+	test
+	position source.Position
+	results  map[node]node
+}
+
+func (p *process) newReset(event *slang.Node) *asynchronousReset {
+	if event == nil {
+		return nil
+	}
+	final := p.frame
+	p.frame = &frame{}
+	edge := p.edge(event)
+	p.frame = final
+	active := edge.Node
+	if edge.Falling {
+		active = p.not(active)
+	}
+	return &asynchronousReset{p, p.test(active, event), p.tree.Position(event), map[node]node{edge.Node: p.bit(!edge.Falling)}}
+}
+
+// during returns what n is while the reset is active.
+func (r *asynchronousReset) during(n node) node {
+	if r.results[n] != graph.None {
+		return r.results[n]
+	}
+	d, result := r.nodes[n], n
+	switch {
+	case d.Op == opWire && r.wires[d.Index].value != graph.None && r.mixed[r.wires[d.Index].variable] == n:
+		result = r.during(r.wires[d.Index].value)
+	case d.Op == graph.Branch && r.isConst(r.during(d.Arguments[0])) && r.allOnes(r.during(d.Arguments[0])):
+		result = r.during(d.Arguments[1])
+	case d.Op == graph.Branch && r.isConst(r.during(d.Arguments[0])):
+		result = r.during(d.Arguments[2])
+	case len(d.Args()) > 0:
+		for i, argument := range d.Args() {
+			d.Arguments[i] = r.during(argument)
+		}
+		result = r.make(d)
+	}
+	r.results[n] = result
+	return result
+}
+
+// fixed returns n, which linking refuses unless it is constant. A load of data would need the time within a cycle.
+func (r *asynchronousReset) fixed(v *variable, n node) node {
+	wire := r.newWire(v, r.width(n))
+	r.wires[len(r.wires)-1].value = n
+	r.wires[len(r.wires)-1].unlessConstant = &graph.Cause{
+		Position: r.position, Message: v.name + " is not given a constant while this asynchronous reset is active, which is not modelled",
+	}
+	return wire
+}
+
+func (p *process) commitRegisters(resetEvent *slang.Node) {
+	reset := p.newReset(resetEvent)
+	for v, list := range p.outcomes {
+		for len(list) > 0 {
+			count := 1
+			for count < len(list) && list[count].low == list[count-1].end() {
+				count++
+			}
+			p.commitRegister(v, list[:count], reset)
+			list = list[count:]
+		}
+	}
+	for _, w := range p.writes {
+		p.clocks[w.register] = append(p.clocks[w.register], p.clock)
+		if d := p.nodes[w.node]; reset != nil && !p.allZero(reset.during(d.Arguments[1])) {
+			enable := p.and(reset.value, reset.fixed(w.variable, reset.during(d.Arguments[1])))
+			d.Arguments = [4]node{w.visible, enable, reset.fixed(w.variable, reset.during(d.Arguments[2])), reset.fixed(w.variable, reset.during(d.Arguments[3]))}
+			w.visible, p.graph.Registers[w.register].Reset = p.make(d), true
+		}
+	}
+}
+
+// commitRegister makes one register of adjacent segments.
+func (p *process) commitRegister(v *variable, list segments, reset *asynchronousReset) {
+	low, width := list[0].low, list[len(list)-1].end()-list[0].low
+	register := graph.Register{Name: v.name, Position: p.tree.Position(p.node), Next: p.gather(list, low, width, nil), Signal: v.signal, Low: low}
+	if width < v.typ.width {
+		register.Name += bitRange(p.graph.Signals[v.signal].Bits, low, width)
+	}
+	index := p.addRegister(register, width, p.clock)
+	for _, s := range list {
+		seen := p.extract(p.graph.Registers[index].Node, s.low-low, s.width)
+		if reset != nil && reset.during(s.value) != p.extract(v.wire, s.low, s.width) {
+			seen, p.graph.Registers[index].Reset = p.branch(reset.test.statement, reset.value, reset.fixed(v, reset.during(s.value)), seen), true
+		}
+		v.drivers = append(v.drivers, driver{segment{s.low, s.width, seen}, register.Position})
+	}
+}
+
+func (l *lowering) addRegister(register graph.Register, width int, clock graph.Clock) int {
+	index := len(l.graph.Registers)
+	register.Node = l.leaf(graph.State, width, index)
+	l.graph.Registers, l.clocks = append(l.graph.Registers, register), append(l.clocks, nil)
+	if clock.Node != graph.None {
+		l.clocks[index] = []graph.Clock{clock}
+	}
+	return index
+}
+
+func bitRange(bits graph.Range, low, width int) string {
+	high, lowest := bits.Right+low+width-1, bits.Right+low
+	if bits.Left < bits.Right {
+		high, lowest = bits.Right-low-width+1, bits.Right-low
+	}
+	if width == 1 {
+		return fmt.Sprintf("[%d]", lowest)
+	}
+	return fmt.Sprintf("[%d:%d]", high, lowest)
+}

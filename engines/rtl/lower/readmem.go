@@ -1,0 +1,107 @@
+package lower
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strconv"
+
+	"assay/engines/rtl/bitvec"
+	"assay/engines/rtl/graph"
+	"assay/engines/rtl/slang"
+	"assay/engines/rtl/token"
+	"assay/engines/source"
+)
+
+// Locate returns the path of a file that a source file names: as a simulator
+// finds it, from the working directory, or else beside that source.
+func Locate(name, sourcePath string) string {
+	beside := filepath.Join(filepath.Dir(sourcePath), name)
+	if _, err := os.Stat(name); err != nil && !filepath.IsAbs(name) {
+		if _, err := os.Stat(beside); err == nil {
+			return beside
+		}
+	}
+	return name
+}
+
+// readMemoryFile runs $readmemh or $readmemb.
+func (p *process) readMemoryFile(call *slang.Node) {
+	arguments := call.List("arguments")
+	target := arguments[1].Child("left")
+	v := p.variable(p.tree.Resolve(target, "symbol"))
+	dimensions, word := p.typeOf(target).dimensions()
+	if p.allZero(p.guard) {
+		return
+	}
+	if p.kind != initial || !p.isKnown(p.guard) || v == nil || len(dimensions) != 1 || word.width == 0 {
+		panic(refusal{call, "a file can be read only in an initial block, under constant conditions, into a whole array of one dimension"})
+	}
+	file, err := source.Read(Locate(p.fileName(arguments[0]), p.tree.Position(call).File), slang.MaxSourceSize)
+	if err != nil {
+		panic(refusal{call, err.Error()})
+	}
+	bounds := dimensions[0]
+	lowest := min(bounds.Left, bounds.Right)
+	first, last := lowest, lowest+bounds.Len()-1
+	if len(arguments) > 2 {
+		first = p.integer(arguments[2])
+	}
+	if len(arguments) > 3 {
+		last = p.integer(arguments[3])
+	}
+	digitBits := map[string]int{"$readmemh": 4, "$readmemb": 1}[call.Text("subroutine")]
+	p.eachWord(file, digitBits, graph.Range{Left: first, Right: last}, word.width, func(index int, value bitvec.Value) {
+		switch {
+		case index < lowest || index >= lowest+bounds.Len():
+		case v.isMemory():
+			p.graph.Registers[v.register].Contents.Set(uint64(index-lowest), value)
+		default:
+			low := word.width * max(index-bounds.Right, bounds.Right-index)
+			p.store(place{variable: v, low: low, width: word.width}, p.fromValue(value, v.position), graph.Blocking, call)
+		}
+	})
+}
+
+func (p *process) fileName(n *slang.Node) string {
+	for n.Kind() == "Conversion" {
+		n = n.Child("operand")
+	}
+	if p.typeOf(n).width == 0 { // of type string
+		if name, err := strconv.Unquote(n.Text("constant")); err == nil {
+			return name
+		}
+	}
+	value := p.expression(n)
+	if !p.isKnown(value) {
+		panic(refusal{n, "the name of the file is not constant"})
+	}
+	return string(p.values[value].Big().Bytes())
+}
+
+// eachWord reads the words of a memory file that fall in a range, from its left end towards its right.
+func (p *process) eachWord(file source.File, digitBits int, within graph.Range, width int, store func(index int, value bitvec.Value)) {
+	index, step := within.Left, 1
+	if within.Right < within.Left {
+		step = -1
+	}
+	tokens := token.Scan(file.Text)
+	for i := 0; i < len(tokens); i++ {
+		p.spend()
+		isAddress, size, bits := tokens[i].Text == "@" && i+1 < len(tokens), digitBits, width
+		if isAddress {
+			i, size, bits = i+1, 4, 32
+		}
+		value, ok := bitvec.ParseDigits(tokens[i].Text, size, bits)
+		switch {
+		case !ok:
+			panic(refusal{message: file.ErrorAtOffset(tokens[i].Offset, fmt.Sprintf("%.20q is not a number in base %d", tokens[i].Text, 1<<size)).Error()})
+		case isAddress:
+			index = int(value.Uint64())
+			continue
+		case index >= min(within.Left, within.Right) && index <= max(within.Left, within.Right):
+			store(index, value)
+		}
+		index += step
+	}
+}

@@ -1,0 +1,316 @@
+package lower
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"assay/engines/rtl/graph"
+	"assay/engines/rtl/slang"
+)
+
+// A jump is a place that break, continue, return or disable can leave. Its flag is set once it has been left.
+type jump struct {
+	by    string      // the kind of statement that leaves it
+	block *slang.Node // what disable calls it
+	flag  *variable   // nil until some statement leaves it
+	at    *slang.Node // that statement
+}
+
+// describe turns slang's name for a construct into words.
+func describe(kind string) string {
+	var words strings.Builder
+	for i, letter := range kind {
+		if letter >= 'A' && letter <= 'Z' && i > 0 {
+			words.WriteByte(' ')
+		}
+		words.WriteRune(letter)
+	}
+	return strings.ToLower(words.String())
+}
+
+func (p *process) execute(n *slang.Node) {
+	if n == nil {
+		return
+	}
+	p.spend()
+	outer := p.current
+	if n.HasPosition() {
+		p.current = n
+	}
+	switch n.Kind() {
+	case "Empty", "EventTrigger":
+	case "List":
+		list := n.List("list")
+		p.proceed(func() bool {
+			if len(list) > 0 {
+				p.execute(list[0])
+				list = list[1:]
+			}
+			return len(list) > 0
+		})
+	case "Block":
+		p.block(n)
+	case "ExpressionStatement":
+		p.effect(n.Child("expr"))
+	case "VariableDeclaration":
+		p.declareLocal(p.tree.Resolve(n, "symbol"))
+	case "Conditional":
+		p.either(p.condition(n), func() { p.execute(n.Child("ifTrue")) }, func() { p.execute(n.Child("ifFalse")) })
+	case "Case":
+		p.caseStatement(n)
+	case "ForLoop", "WhileLoop", "DoWhileLoop", "ForeverLoop", "RepeatLoop", "ForeachLoop":
+		p.within(&jump{by: "Break"}, func() { p.loop(n) })
+	case "Return", "Break", "Continue", "Disable":
+		p.leave(n)
+	case "ImmediateAssertion", "ConcurrentAssertion":
+		p.assertion(n, "")
+	case "Timed", "Wait":
+		panic(refusal{n, "a delay or a wait inside a block has no meaning in clock cycles"})
+	default:
+		panic(refusal{n, "this statement (" + describe(n.Kind()) + ") is not supported"})
+	}
+	p.current = outer
+}
+
+func (p *process) block(n *slang.Node) {
+	body := n.Child("body")
+	switch {
+	case n.Text("blockKind") != "Sequential":
+		panic(refusal{n, "fork is not supported"})
+	case strings.HasSuffix(body.Kind(), "Assertion"):
+		p.assertion(body, n.Referent("block"))
+	default:
+		p.within(&jump{block: p.tree.Resolve(n, "block")}, func() { p.execute(body) })
+	}
+}
+
+// condition returns the test of an if or a ?:.
+func (p *process) condition(n *slang.Node) test {
+	conditions := n.List("conditions")
+	if len(conditions) != 1 || conditions[0].Child("pattern") != nil {
+		panic(refusal{n, "pattern matching is not supported"})
+	}
+	expression := conditions[0].Child("expr")
+	return p.test(p.truth(p.expression(expression)), expression)
+}
+
+func (p *process) declareLocal(symbol *slang.Node) {
+	v := p.variable(symbol)
+	if v == nil || !v.local || v.typ.width == 0 || v.typ.width > maxWidth {
+		return
+	}
+	initializer := symbol.Child("initializer")
+	switch whole := p.whole(v); {
+	case symbol.Text("lifetime") != "Automatic" && !strings.Contains(symbol.Text("flags"), "const"):
+		// It keeps a value from an earlier call, which is taken as unknown.
+	case initializer != nil:
+		p.counting = true
+		p.store(whole, p.expression(initializer), graph.Blocking, initializer)
+		p.counting = false
+	case v.typ.twoState:
+		p.frame.set(slot{variable: v}, segments{{0, v.typ.width, p.number(0, v.typ.width)}})
+	default:
+		p.frame.set(slot{variable: v}, nil)
+	}
+}
+
+// within runs the body of something that can be left early.
+func (p *process) within(j *jump, body func()) {
+	p.jumps = append(p.jumps, j)
+	body()
+	if p.jumps = p.jumps[:len(p.jumps)-1]; j.flag != nil {
+		j.flag.expired = true
+	}
+}
+
+func (p *process) setFlag(j *jump, value node, at *slang.Node) {
+	if j.flag == nil {
+		j.flag = &variable{local: true, isJump: true}
+	}
+	j.at = at
+	p.frame.set(slot{variable: j.flag}, segments{{0, 1, value}})
+}
+
+func (p *process) leave(n *slang.Node) {
+	if value := n.Child("expr"); value != nil {
+		p.store(p.whole(p.result), p.expression(value), graph.Blocking, n)
+	}
+	block := p.tree.Resolve(n.Child("target"), "symbol")
+	for _, j := range slices.Backward(p.jumps) {
+		if j.by == n.Kind() || block != nil && j.block == block {
+			p.setFlag(j, p.bit(true), n)
+			return
+		}
+	}
+	panic(refusal{n, "only an enclosing block can be disabled"})
+}
+
+// proceed calls step until it returns false, each time only on the paths on which nothing has been left.
+func (p *process) proceed(step func() (more bool)) {
+	for more := true; more; more = step() {
+		left, at := p.bit(false), p.current
+		for _, j := range p.jumps {
+			if j.flag != nil {
+				left, at = p.or(left, p.read(j.flag, 0, 1)), j.at
+			}
+		}
+		if p.allZero(left) {
+			continue
+		}
+		if !p.allOnes(left) {
+			p.either(p.test(p.not(left), at), func() {
+				for _, j := range p.jumps {
+					if j.flag != nil {
+						p.setFlag(j, p.bit(false), j.at)
+					}
+				}
+				p.proceed(step)
+			}, func() {})
+		}
+		return
+	}
+}
+
+// loop unrolls a loop. A turn that may or may not happen acts as a conditional break.
+func (p *process) loop(n *slang.Node) {
+	exit, again := p.jumps[len(p.jumps)-1], p.header(n)
+	turn, tested := 0, false
+	p.proceed(func() bool {
+		if tested = !tested; !tested {
+			p.within(&jump{by: "Continue"}, func() { p.execute(n.Child("body")) })
+			turn++
+			return true
+		}
+		if turn > maxTurns {
+			panic(refusal{n, fmt.Sprintf("the loop runs more than %d times", maxTurns)})
+		}
+		p.spend()
+		condition, at := again(turn)
+		if !p.isKnown(condition) {
+			t := p.test(condition, at)
+			p.setFlag(exit, p.not(t.value), at)
+		}
+		return !p.allZero(condition)
+	})
+}
+
+// header starts a loop, and returns what prepares each turn and gives its condition.
+func (p *process) header(n *slang.Node) func(turn int) (node, *slang.Node) {
+	switch n.Kind() {
+	case "RepeatLoop":
+		count := p.expression(n.Child("count"))
+		count = p.resize(count, max(32, p.width(count)+1), p.typeOf(n.Child("count")).signed)
+		return func(turn int) (node, *slang.Node) {
+			return p.apply(graph.LessSigned, p.number(turn, p.width(count)), count), n.Child("count")
+		}
+	case "ForeachLoop":
+		return func(turn int) (node, *slang.Node) { return p.bit(p.setIndices(n.List("loopDims"), turn)), n }
+	}
+	count := func(expressions []*slang.Node) {
+		p.counting = true
+		for _, expression := range expressions {
+			p.effect(expression)
+		}
+		p.counting = false
+	}
+	count(n.List("initializers"))
+	condition := n.Child("cond")
+	if n.Kind() == "ForLoop" {
+		condition = n.Child("stopExpr")
+	}
+	return func(turn int) (node, *slang.Node) {
+		if turn > 0 {
+			count(n.List("steps"))
+		}
+		if condition == nil || turn == 0 && n.Kind() == "DoWhileLoop" {
+			return p.bit(true), n
+		}
+		return p.truth(p.expression(condition)), condition
+	}
+}
+
+// setIndices sets the variables of a foreach for one turn, and reports whether there is such a turn.
+func (p *process) setIndices(dimensions []*slang.Node, turn int) bool {
+	for _, dimension := range slices.Backward(dimensions) {
+		v := p.variable(dimension.Child("var"))
+		if v == nil {
+			continue
+		}
+		if !strings.Contains(dimension.Text("range"), ":") {
+			panic(refusal{message: "foreach needs an array of fixed size"})
+		}
+		bounds := parseRange(dimension.Text("range"))
+		index := bounds.Left + turn%bounds.Len()
+		if bounds.Left > bounds.Right {
+			index = bounds.Left - turn%bounds.Len()
+		}
+		p.frame.set(slot{variable: v}, segments{{0, v.typ.width, p.number(index, v.typ.width)}})
+		turn /= bounds.Len()
+	}
+	return turn == 0
+}
+
+// caseStatement ignores parallel_case, as simulators do.
+func (p *process) caseStatement(n *slang.Node) {
+	selector := p.expression(n.Child("expr"))
+	selector = p.resize(p.test(p.narrow(selector), n.Child("expr")).value, p.width(selector), false)
+	type arm struct {
+		test
+		frame *frame
+	}
+	var arms []arm
+	guard, last := p.guard, n.Child("defaultCase")
+	for _, item := range n.List("items") {
+		labels, matches := item.List("expressions"), p.bit(false)
+		for _, label := range labels {
+			matches = p.or(matches, p.matches(selector, label, n.Text("condition")))
+		}
+		t := p.test(matches, labels[0])
+		if !p.decided(t) {
+			arms = append(arms, arm{t, p.under(t.value, func() { p.execute(item.Child("stmt")) })})
+			p.guard = p.and(p.guard, p.not(t.value))
+		} else if p.allOnes(t.value) {
+			last = item.Child("stmt")
+			break
+		}
+	}
+	rest := p.under(p.bit(true), func() { p.execute(last) })
+	rest.unreached = last == nil && p.kind == combinational && (p.declaredFull(n) || p.complete(n, selector))
+	p.guard = guard
+	for _, a := range slices.Backward(arms) {
+		rest = p.merge(a.test, a.frame, rest)
+	}
+	p.frame.absorb(rest)
+}
+
+func (p *process) declaredFull(n *slang.Node) bool {
+	return n.Text("check") == "Unique" || n.Text("check") == "Priority" || strings.Contains(p.tree.FirstLine(n), "full_case") ||
+		slices.ContainsFunc(n.List("attributes"), func(attribute *slang.Node) bool { return attribute.Name() == "full_case" })
+}
+
+// complete reports whether constant labels match every value of a narrow selector.
+func (p *process) complete(n *slang.Node, selector node) bool {
+	const widest = 16
+	width := p.width(p.narrow(selector))
+	if width > widest {
+		return false
+	}
+	matched := map[uint64]bool{}
+	for _, item := range n.List("items") {
+		for _, label := range item.List("expressions") {
+			pattern, constant := p.literalOf(label)
+			wild := wildcards(pattern, n.Text("condition"))
+			if !constant || pattern.value.Mask().And(wild.Not()).True() || pattern.value.Uint64()>>width != 0 {
+				continue
+			}
+			free := wild.Extract(0, width).Uint64()
+			for subset := free; ; subset = (subset - 1) & free {
+				if matched[pattern.value.Uint64()|subset] = true; subset == 0 {
+					break
+				}
+			}
+		}
+	}
+	return len(matched) == 1<<width
+}

@@ -1,0 +1,142 @@
+package lower
+
+import (
+	"slices"
+	"strings"
+
+	"assay/engines/rtl/slang"
+)
+
+// walk visits the nodes under n, and those of the subroutines that they call, for as long as visit returns true.
+func (l *lowering) walk(n *slang.Node, called map[*slang.Node]bool, visit func(*slang.Node) bool) {
+	if n == nil || !visit(n) {
+		return
+	}
+	if n.Kind() == "Call" {
+		if subroutine := l.tree.Resolve(n, "subroutine"); subroutine != nil && !called[subroutine] {
+			called[subroutine] = true
+			l.walk(subroutine.Child("body"), called, visit)
+		}
+	}
+	for child := range n.Children() {
+		l.walk(child, called, visit)
+	}
+}
+
+// eachTarget visits the signals that may be assigned under n.
+func (l *lowering) eachTarget(n *slang.Node, visit func(slot)) {
+	l.walk(n, map[*slang.Node]bool{}, func(n *slang.Node) bool {
+		if n.Kind() == "Assignment" {
+			l.eachRoot(n.Child("left"), func(v *variable) { visit(slot{v, n.Is("isNonBlocking")}) })
+		} else if n.Kind() == "UnaryOp" && strings.HasSuffix(n.Text("op"), "crement") {
+			l.eachRoot(n.Child("operand"), func(v *variable) { visit(slot{variable: v}) })
+		} else if n.Kind() == "Call" { // a ref argument
+			for i, formal := range l.tree.Resolve(n, "subroutine").List("arguments") {
+				if formal.Text("direction") == "Ref" {
+					l.eachRoot(n.List("arguments")[i], func(v *variable) { visit(slot{variable: v}) })
+				}
+			}
+		}
+		return true
+	})
+}
+
+// eachRoot visits the signals of which an expression selects parts.
+func (l *lowering) eachRoot(n *slang.Node, visit func(*variable)) {
+	switch n.Kind() {
+	case "NamedValue", "HierarchicalValue":
+		if v := l.variable(l.tree.Resolve(n, "symbol")); v != nil && !v.local {
+			visit(v)
+		}
+	case "ElementSelect", "RangeSelect", "MemberAccess":
+		l.eachRoot(n.Child("value"), visit)
+	default:
+		for child := range n.Children() {
+			l.eachRoot(child, visit)
+		}
+	}
+}
+
+func (l *lowering) targets(nodes ...*slang.Node) (targets []*variable) {
+	for _, n := range nodes {
+		l.eachTarget(n, func(s slot) { targets = append(targets, s.variable) })
+	}
+	return targets
+}
+
+// mentions reports whether body names a signal that expression does.
+func (l *lowering) mentions(body, expression *slang.Node) (found bool) {
+	var named []*variable
+	l.eachRoot(expression, func(v *variable) { named = append(named, v) })
+	l.walk(body, map[*slang.Node]bool{}, func(n *slang.Node) bool {
+		if n.Kind() == "NamedValue" || n.Kind() == "HierarchicalValue" {
+			found = found || slices.Contains(named, l.variable(l.tree.Resolve(n, "symbol")))
+		}
+		return !found && n.Kind() != "ConcurrentAssertion"
+	})
+	return found
+}
+
+type labelledAssertion struct {
+	node  *slang.Node
+	label string
+}
+
+func (l *lowering) assertions(nodes []*slang.Node) (found []labelledAssertion) {
+	for _, n := range nodes {
+		l.walk(n, map[*slang.Node]bool{}, func(n *slang.Node) bool {
+			label := ""
+			if n.Kind() == "Block" {
+				n, label = n.Child("body"), n.Referent("block")
+			}
+			if strings.HasSuffix(n.Kind(), "Assertion") {
+				found = append(found, labelledAssertion{n, label})
+				return false
+			}
+			return true
+		})
+	}
+	return found
+}
+
+// chooseMemories keeps as memories the arrays that only clocked and initial
+// blocks write, and that are used a word at a time. Other arrays become vectors.
+func (l *lowering) chooseMemories() {
+	if !slices.ContainsFunc(l.declared, func(v *variable) bool { return v.wordwise }) {
+		return
+	}
+	called := map[*slang.Node]bool{}
+	var visit func(n *slang.Node) bool
+	visit = func(n *slang.Node) bool {
+		switch name := n.Text("subroutine"); {
+		case strings.HasPrefix(name, "$readmem"), name == "$size", name == "$bits":
+			return false
+		case n.Kind() == "ForeachLoop":
+			l.walk(n.Child("body"), called, visit)
+			return false
+		}
+		indices, root := 0, n
+		for ; root.Kind() == "ElementSelect"; root = root.Child("value") {
+			indices++
+		}
+		v := l.variable(l.tree.Resolve(root, "symbol"))
+		if v == nil || !v.wordwise || n.Kind() == "VariableDeclaration" {
+			return true
+		}
+		v.wordwise = indices >= len(l.graph.Signals[v.signal].Dimensions)
+		for ; n != root; n = n.Child("value") {
+			l.walk(n.Child("selector"), called, visit)
+		}
+		return false
+	}
+	for _, it := range l.items {
+		for _, n := range it.reach {
+			l.walk(n, called, visit)
+		}
+		if it.kind == combinational {
+			for _, target := range l.targets(it.reach...) {
+				target.wordwise = false
+			}
+		}
+	}
+}

@@ -1,0 +1,76 @@
+package rtl
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"assay/engines/rtl/graph"
+	"assay/engines/rtl/token"
+	"assay/engines/source"
+)
+
+// bareProperty takes off what people paste along with a property: assert property ( ... );
+func bareProperty(text string) string {
+	text = strings.TrimSuffix(strings.TrimSpace(text), ";")
+	tokens := token.Scan(text)
+	if len(tokens) > 2 && tokens[1].Text == ":" {
+		tokens = tokens[2:]
+	}
+	if len(tokens) > 4 && (tokens[0].Text == "assert" || tokens[0].Text == "assume") && tokens[1].Text == "property" && tokens[len(tokens)-1].Text == ")" {
+		text = text[tokens[2].Offset+1 : tokens[len(tokens)-1].Offset]
+	}
+	return strings.TrimSpace(text)
+}
+
+func looksLikeLabel(text string) bool {
+	return text != "" && !strings.ContainsAny(text[:1], "0123456789$") && !strings.ContainsFunc(text, func(r rune) bool {
+		return !strings.ContainsRune("_$.[]0123456789", r) && (r|0x20 < 'a' || r|0x20 > 'z')
+	})
+}
+
+func labels(g *graph.Graph) (names []string) {
+	for _, property := range g.Properties {
+		names = append(names, property.Name)
+	}
+	return names
+}
+
+// byLabel finds a property by its full name, or by its label alone if only one has it.
+func byLabel(g *graph.Graph, label string) *graph.Property {
+	var found []*graph.Property
+	for _, property := range g.Properties {
+		if property.Name == label || g.Top+"."+property.Name == label {
+			return property
+		}
+		if strings.HasSuffix(property.Name, "."+label) {
+			found = append(found, property)
+		}
+	}
+	if len(found) > 1 {
+		return &graph.Property{Err: fmt.Errorf("%d assertions have the label %s, such as %s and %s; give the full name", len(found), label, found[0].Name, found[1].Name)}
+	}
+	return append(found, nil)[0]
+}
+
+func askedLabel(index int) string { return fmt.Sprintf("assay$property%d", index) }
+
+// propertyFile returns the text of a property as errors show it.
+func propertyFile(texts []string, index int) source.File {
+	if len(texts) == 1 {
+		return source.File{Name: "property", Text: texts[index]}
+	}
+	return source.File{Name: fmt.Sprintf("property %d", index+1), Text: texts[index]}
+}
+
+// takeProperty removes a property that was given as text from those of the source.
+func takeProperty(g *graph.Graph, index int, text string) *graph.Property {
+	at := slices.IndexFunc(g.Properties, func(p *graph.Property) bool { return p.Name == askedLabel(index) })
+	if at < 0 {
+		return nil
+	}
+	property := g.Properties[at]
+	g.Properties = slices.Delete(g.Properties, at, at+1)
+	property.Name, property.Text = strings.Join(strings.Fields(text), " "), text
+	return property
+}

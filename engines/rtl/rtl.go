@@ -1,0 +1,165 @@
+// Package rtl loads Verilog and SystemVerilog designs, and gets runs of them.
+//
+// [Load] has slang elaborate the sources (package slang) and lowers the result
+// (package lower) to a guarded graph (package graph), with the properties that were
+// asked for. A run (package replay) then comes from a test bench through Icarus,
+// from any simulator's dump, or from a table of inputs. Package testbench runs
+// simulators, and writes the bench that shows a run to one.
+package rtl
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+
+	"assay/engines/rtl/graph"
+	"assay/engines/rtl/lower"
+	"assay/engines/rtl/slang"
+	"assay/engines/source"
+)
+
+// Sources say what a design is made of. They are compiled in the order Lists, Files, Texts.
+type Sources struct {
+	Texts      []source.File
+	Files      []string
+	Lists      []string // files of arguments, as -f takes them
+	Includes   []string // folders
+	Libraries  []string // files, as -v takes them, or folders, as -y does
+	Extensions []string // of the files in those folders, besides .v and .sv
+	Defines    map[string]string
+	Parameters map[string]string // of the top module, as Verilog expressions
+	Top        string            // may be "" if only one module is not instantiated
+	BlackBoxes []string          // modules whose outputs take any value
+}
+
+// A Design is an elaborated top module.
+type Design struct {
+	*graph.Graph
+	Asked   []*graph.Property // one for each property given to Load; none has an Err
+	Sources Sources           // with the lists read and Top filled in
+}
+
+// Load elaborates a design. Each property is the label of an assertion in the
+// source, or SVA text that is read as if it stood at the end of the top module.
+func Load(ctx context.Context, sources Sources, properties ...string) (*Design, error) {
+	sources, err := sources.expanded()
+	if err != nil {
+		return nil, err
+	}
+	scratch, err := os.MkdirTemp("", "assay-rtl-")
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(scratch)
+	c, err := newCompilation(scratch, sources)
+	if err != nil {
+		return nil, err
+	}
+	if c.Top == "" {
+		if c.Top, err = c.findTop(ctx); err != nil {
+			return nil, err
+		}
+	}
+	texts := make([]string, len(properties))
+	for i, property := range properties {
+		if texts[i] = bareProperty(property); texts[i] == "" {
+			return nil, errors.New("a property is empty")
+		}
+	}
+	// What looks like a label is first taken as one, and only then as a signal or a named property.
+	design, err := c.load(ctx, texts, looksLikeLabel)
+	if err != nil || !slices.Contains(design.Asked, nil) {
+		return design, err
+	}
+	labelled := design.Graph
+	design, err = c.load(ctx, texts, func(text string) bool { return byLabel(labelled, text) != nil })
+	if fault := (*source.Error)(nil); errors.As(err, &fault) && looksLikeLabel(fault.LineText) && slices.Contains(texts, fault.LineText) {
+		fault.Message = "no assertion has this label, and no signal this name" + source.Suggestion(fault.LineText, labels(labelled))
+	}
+	return design, err
+}
+
+func (c *compilation) findTop(ctx context.Context) (string, error) {
+	tops, err := slang.Tops(ctx, c.scratch, c.files, c.arguments())
+	switch {
+	case err != nil:
+		return "", err
+	case len(tops) == 0:
+		return "", errors.New("the sources have no module that could be the top")
+	case len(tops) > 1:
+		return "", fmt.Errorf("the top module could be any of %s; name it", strings.Join(tops, ", "))
+	}
+	return tops[0], nil
+}
+
+// load leaves a nil in Design.Asked for a label that no assertion has.
+func (c *compilation) load(ctx context.Context, texts []string, isLabel func(string) bool) (*Design, error) {
+	if err := c.addProperties(texts, isLabel); err != nil {
+		return nil, err
+	}
+	tree, err := slang.Elaborate(ctx, c.scratch, c.files, append(c.arguments(), "--top", c.Top))
+	if err != nil {
+		return nil, c.explain(err)
+	}
+	g, err := lower.Lower(ctx, tree, tree.Tops()[0], lower.Options{BlackBoxes: c.BlackBoxes})
+	if err != nil {
+		return nil, err
+	}
+	if err := checkParameters(g, c.Parameters); err != nil {
+		return nil, err
+	}
+	design := &Design{Graph: g, Sources: c.Sources, Asked: make([]*graph.Property, len(texts))}
+	for i, text := range texts {
+		if !isLabel(text) {
+			design.Asked[i] = takeProperty(g, i, text)
+		} else {
+			design.Asked[i] = byLabel(g, text)
+		}
+		if asked := design.Asked[i]; asked != nil && asked.Err != nil {
+			return nil, asked.Err
+		} else if asked == nil && !isLabel(text) {
+			return nil, fmt.Errorf("%q is not one property", text)
+		}
+	}
+	return design, nil
+}
+
+func checkParameters(g *graph.Graph, given map[string]string) error {
+	for _, name := range slices.Sorted(maps.Keys(given)) {
+		if _, found := g.Parameters[name]; !found {
+			return fmt.Errorf("%s has no parameter %s that can be set%s", g.Top, name, source.Suggestion(name, slices.Sorted(maps.Keys(g.Parameters))))
+		}
+	}
+	return nil
+}
+
+// Clock returns the clock with a name such as "clk" or "negedge clk". For ""
+// it returns the design's only clock, which is zero if it has no registers.
+func (d *Design) Clock(name string) (graph.Clock, error) {
+	clocks := d.Clocks()
+	var names, inputs []string
+	for _, clock := range clocks {
+		names = append(names, d.ClockName(clock))
+	}
+	switch name = strings.Join(strings.Fields(name), " "); {
+	case name == "" && len(clocks) > 1:
+		return graph.Clock{}, fmt.Errorf("the clock could be any of %s; name it", strings.Join(names, ", "))
+	case name == "":
+		return append(clocks, graph.Clock{})[0], nil
+	case slices.Contains(names, "negedge "+name) && !slices.Contains(names, "posedge "+name):
+		name = "negedge " + name
+	}
+	name, falling := strings.CutPrefix(strings.TrimPrefix(name, "posedge "), "negedge ")
+	for _, signal := range d.Signals {
+		if signal.Direction == graph.In && signal.Width == 1 {
+			if inputs = append(inputs, signal.Name); signal.Name == name {
+				return graph.Clock{Node: signal.Node, Falling: falling}, nil
+			}
+		}
+	}
+	return graph.Clock{}, fmt.Errorf("%s has no one-bit input %s to be its clock%s", d.Top, name, source.Suggestion(name, inputs))
+}

@@ -1,0 +1,269 @@
+package rtl
+
+import (
+	"cmp"
+	"compress/gzip"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"assay/engines/rtl/bitvec"
+	"assay/engines/rtl/graph"
+	"assay/engines/rtl/lower"
+	"assay/engines/rtl/replay"
+	"assay/engines/rtl/testbench"
+	"assay/engines/rtl/token"
+	"assay/engines/source"
+	"assay/engines/tool"
+)
+
+// How many cycles a run has at most, unless RunOptions says otherwise.
+const (
+	DefaultBenchCycles = 100_000
+	DefaultDumpCycles  = 10_000_000
+)
+
+// RunOptions settle what a record of a run may leave open.
+type RunOptions struct {
+	Clock     graph.Clock // if zero, the design's only one
+	Scope     string      // of the top module in the bench or the dump; found if ""
+	MaxCycles int
+}
+
+// A Bench is a Verilog test bench that instantiates the design.
+type Bench struct {
+	Texts     []source.File
+	Files     []string
+	Top       string   // found if ""
+	Arguments []string // such as +seed=1
+}
+
+func (d *Design) clockOf(options RunOptions) (graph.Clock, error) {
+	if options.Clock.Node != graph.None {
+		return options.Clock, nil
+	}
+	return d.Clock("")
+}
+
+// samplingClock is clockOf for a dump, which has cycles only if there is a clock.
+func (d *Design) samplingClock(options RunOptions) (graph.Clock, error) {
+	clock, err := d.clockOf(options)
+	if err == nil && clock.Node == graph.None {
+		err = fmt.Errorf("no register of %s is clocked by one of its inputs; name the clock", d.Top)
+	}
+	return clock, err
+}
+
+// project returns the design and a bench, for a simulator. The caller removes its scratch folder.
+func (d *Design) project(bench Bench) (*testbench.Project, error) {
+	units, folders, err := d.Sources.readUnits()
+	if err != nil {
+		return nil, err
+	}
+	benches, _, err := Sources{Files: bench.Files, Texts: bench.Texts}.readUnits()
+	if err != nil {
+		return nil, err
+	}
+	// A file may hold both the design and its bench.
+	units = slices.DeleteFunc(units, func(u unit) bool {
+		return slices.ContainsFunc(benches, func(b unit) bool { return b.Text == u.Text })
+	})
+	all := slices.Concat(units, benches)
+	project := &testbench.Project{
+		Includes: includeFolders(d.Sources.Includes, all), Folders: folders, Extensions: d.Sources.Extensions, Defines: assignments(d.Sources.Defines),
+	}
+	for i, u := range all {
+		text := token.Relocate(u.portable(), func(name string) string { return lower.Locate(name, u.Name) }, "$readmemh", "$readmemb")
+		project.Units = append(project.Units, testbench.Unit{File: source.File{Name: u.Name, Text: text}, Library: u.library, Bench: i >= len(units)})
+	}
+	project.Scratch, err = os.MkdirTemp("", "assay-rtl-")
+	return project, err
+}
+
+// RunBench runs a test bench in Icarus, in the working directory, and replays what it did to the design.
+// A difference between the two is a *replay.Mismatch.
+func (d *Design) RunBench(ctx context.Context, bench Bench, options RunOptions) (*replay.Run, error) {
+	clock, err := d.samplingClock(options)
+	if err != nil {
+		return nil, err
+	}
+	if len(bench.Files)+len(bench.Texts) == 0 {
+		return nil, errors.New("no test bench was given")
+	}
+	project, err := d.project(bench)
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(project.Scratch)
+	cycles := cmp.Or(options.MaxCycles, DefaultBenchCycles)
+	record, err := project.Record(ctx, testbench.Recording{
+		Graph: d.Graph, Clock: clock, Top: bench.Top, Scope: options.Scope, MaxCycles: cycles, Arguments: bench.Arguments,
+	})
+	if err != nil {
+		return nil, err
+	}
+	if err := d.sameParameters(record.Parameters); err != nil {
+		return nil, err
+	}
+	run, err := replay.Follow(ctx, d.Graph, clock, replay.Dump{
+		Name: "the run of " + project.Units[len(project.Units)-1].Name, Scope: record.Scope, MaxCycles: cycles,
+		Open: func() (io.ReadCloser, error) { return os.Open(record.Path) },
+	})
+	if err != nil {
+		return nil, err
+	}
+	run.Notes = append(run.Notes, record.Notes...)
+	return run, nil
+}
+
+// sameParameters checks that a bench instantiates the design that was loaded.
+func (d *Design) sameParameters(inBench map[string]string) error {
+	var differences []string
+	for _, name := range slices.Sorted(maps.Keys(inBench)) {
+		loaded, used := d.Parameters[name], bitvec.Parse([]byte(inBench[name]), len(inBench[name]))
+		if loaded.Width() == 0 || !loaded.Known() || !used.Known() {
+			continue
+		}
+		if loaded.Big().Cmp(used.Big()) != 0 && loaded.Signed().Cmp(used.Signed()) != 0 {
+			differences = append(differences, fmt.Sprintf("%s=%d", name, used.Big()))
+		}
+	}
+	if len(differences) > 0 {
+		return fmt.Errorf("the test bench gives %s other parameters than it was loaded with; set %s", d.Top, strings.Join(differences, ", "))
+	}
+	return nil
+}
+
+// ReadDump replays a dump: VCD, which may be gzipped, or FST. A difference from the design is a *replay.Mismatch.
+func (d *Design) ReadDump(ctx context.Context, path string, options RunOptions) (*replay.Run, error) {
+	clock, err := d.samplingClock(options)
+	if err != nil {
+		return nil, err
+	}
+	return replay.Follow(ctx, d.Graph, clock, replay.Dump{
+		Name: path, Scope: options.Scope, MaxCycles: cmp.Or(options.MaxCycles, DefaultDumpCycles),
+		Open: func() (io.ReadCloser, error) { return openDump(ctx, path) },
+	})
+}
+
+type readCloser struct {
+	io.Reader
+	close func() error
+}
+
+func (r readCloser) Close() error { return r.close() }
+
+func openDump(ctx context.Context, path string) (io.ReadCloser, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, &source.Error{Position: source.Position{File: path}, Message: errors.Unwrap(err).Error()}
+	}
+	switch strings.ToLower(filepath.Ext(path)) {
+	case ".gz":
+		unzipped, err := gzip.NewReader(file)
+		if err != nil {
+			return nil, errors.Join(fmt.Errorf("%s: %w", path, err), file.Close())
+		}
+		return readCloser{unzipped, file.Close}, nil
+	case ".fst":
+		defer file.Close()
+		return convertFST(ctx, path)
+	}
+	return file, nil
+}
+
+// convertFST streams what fst2vcd prints.
+func convertFST(ctx context.Context, path string) (io.ReadCloser, error) {
+	program, err := tool.FST2VCD.Find()
+	if err != nil {
+		return nil, err
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	reader, writer := io.Pipe()
+	var complaint strings.Builder
+	command := tool.Command(ctx, program, "-f", absolute(path))
+	command.Stdout, command.Stderr = writer, &complaint
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		err := command.Run()
+		if err != nil {
+			err = fmt.Errorf("fst2vcd failed (%w): %.300s", err, strings.TrimSpace(complaint.String()))
+		}
+		writer.CloseWithError(err)
+	}()
+	return readCloser{reader, func() error {
+		cancel()
+		defer func() { <-done }()
+		return reader.Close()
+	}}, nil
+}
+
+// An Expectation is the value that a signal must have just before a clock edge.
+type Expectation = testbench.Expectation
+
+// A Confirmation is a simulator's answer to a bench from WriteBench.
+type Confirmation = testbench.Confirmation
+
+// Expectations returns the run's values of the signals that a property names,
+// in the cycles from..to inclusive. Of a memory it gives the words that the property reads.
+func (d *Design) Expectations(run *replay.Run, property *graph.Property, from, to int) (expectations []Expectation) {
+	reads := d.wordsRead(property)
+	for cycle := from; cycle <= to; cycle++ {
+		for _, index := range property.Signals {
+			if signal := d.Signals[index]; d.Memory(signal.Node) == nil && d.At(signal.Node).Op != graph.Refused {
+				expectations = append(expectations, Expectation{Cycle: cycle, Signal: signal.Name, Value: run.Value(signal.Node, cycle).Chosen()})
+			}
+		}
+		for _, read := range reads {
+			memory := d.Memory(d.At(read).Arguments[0])
+			if address := run.Value(d.At(read).Arguments[1], cycle).Uint64(); address < uint64(memory.Words) {
+				expectations = append(expectations, Expectation{Cycle: cycle, Signal: d.Signals[memory.Signal].Word(address), Value: run.Value(read, cycle).Chosen()})
+			}
+		}
+	}
+	return expectations
+}
+
+// wordsRead returns the Read nodes in a property's own expressions.
+func (d *Design) wordsRead(property *graph.Property) (reads []graph.Node) {
+	seen := map[graph.Node]bool{}
+	for stack := property.Nodes(); len(stack) > 0; {
+		n := stack[len(stack)-1]
+		if stack = stack[:len(stack)-1]; seen[n] {
+			continue
+		}
+		seen[n] = true
+		switch definition := d.At(n); {
+		case definition.Op == graph.Read:
+			reads, stack = append(reads, n), append(stack, definition.Arguments[1])
+		case definition.Op == graph.State && d.Registers[definition.Index].Past:
+			stack = append(stack, d.Registers[definition.Index].Next)
+		case definition.Op != graph.Assign:
+			stack = append(stack, definition.Args()...)
+		}
+	}
+	return reads
+}
+
+// WriteBench returns a Verilog bench that drives the inputs of a run and checks
+// the expectations. It also sets the start state that they depend on, where no initial block gives it.
+func (d *Design) WriteBench(run *replay.Run, expectations []Expectation, comment string) source.File {
+	return source.File{Name: "assay_bench.v", Text: testbench.Write(run, d.Sources.Parameters, expectations, comment)}
+}
+
+// Confirm runs a bench from WriteBench in Icarus or, if that cannot compile the design, in Verilator.
+func (d *Design) Confirm(ctx context.Context, bench source.File) (Confirmation, error) {
+	project, err := d.project(Bench{Texts: []source.File{bench}})
+	if err != nil {
+		return Confirmation{}, err
+	}
+	defer os.RemoveAll(project.Scratch)
+	return project.Confirm(ctx)
+}

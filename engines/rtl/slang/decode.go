@@ -1,0 +1,174 @@
+package slang
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+)
+
+// maxDepth bounds the nesting of the JSON, and so the recursion of whatever walks the tree.
+const maxDepth = 20_000
+
+// A decoder reads the JSON that slang writes. Most of it is indentation,
+// positions and repeated types, on which encoding/json would spend longer than all of a classification.
+type decoder struct {
+	ctx     context.Context
+	data    []byte
+	at      int
+	depth   int
+	objects int
+	strings map[string]string
+	symbols map[uint64]*Node
+	fields  []field // of the objects that are open
+	err     error
+}
+
+func decode(ctx context.Context, data []byte) (*Node, map[uint64]*Node, error) {
+	d := &decoder{ctx: ctx, data: data, strings: map[string]string{}, symbols: map[uint64]*Node{}}
+	root := d.value().child.Child("design")
+	if d.err == nil && root == nil {
+		d.fail(errors.New("slang's output holds no design"))
+	}
+	return root, d.symbols, d.err
+}
+
+func (d *decoder) fail(err error) {
+	if d.err == nil {
+		d.err = err
+	}
+	d.at = len(d.data)
+}
+
+// peek skips separators, and returns the next byte, or 0 at the end.
+func (d *decoder) peek() byte {
+	const indentation = "        "
+	for d.at < len(d.data) {
+		switch c := d.data[d.at]; {
+		case c > ' ' && c != ',' && c != ':':
+			return c
+		case d.at+len(indentation) < len(d.data) && string(d.data[d.at:d.at+len(indentation)]) == indentation:
+			d.at += len(indentation)
+		default:
+			d.at++
+		}
+	}
+	d.fail(errors.New("slang's output is cut short"))
+	return 0
+}
+
+// scalar returns the contents of a string, or a number or a word as it is written.
+func (d *decoder) scalar() []byte {
+	first := d.peek()
+	start := d.at
+	if first != '"' {
+		for d.at++; d.at < len(d.data) && d.data[d.at] > ',' && d.data[d.at] != '}' && d.data[d.at] != ']'; {
+			d.at++
+		}
+		return d.data[start:min(d.at, len(d.data))]
+	}
+	for d.at++; d.at < len(d.data) && d.data[d.at] != '"'; d.at++ {
+		if d.data[d.at] == '\\' {
+			d.at++
+		}
+	}
+	d.at = min(d.at+1, len(d.data))
+	quoted := d.data[start:d.at]
+	if bytes.IndexByte(quoted, '\\') < 0 {
+		return quoted[1:max(1, len(quoted)-1)]
+	}
+	var text string
+	if err := json.Unmarshal(quoted, &text); err != nil {
+		d.fail(fmt.Errorf("slang's output: %w", err))
+	}
+	return []byte(text)
+}
+
+func (d *decoder) intern(text []byte) string {
+	interned, found := d.strings[string(text)]
+	if !found {
+		interned = string(text)
+		d.strings[interned] = interned
+	}
+	return interned
+}
+
+func (d *decoder) number() (n uint64) {
+	for _, digit := range d.scalar() {
+		n = n*10 + uint64(digit-'0')
+	}
+	return n
+}
+
+func (d *decoder) value() (f field) {
+	switch d.peek() {
+	case '{':
+		f.child = d.object()
+	case '[':
+		for d.at++; d.peek() != ']' && d.err == nil; {
+			if element := d.value().child; element != nil {
+				f.list = append(f.list, element)
+			}
+		}
+		d.at++
+	default:
+		f.text = d.intern(d.scalar())
+	}
+	return f
+}
+
+func (d *decoder) object() *Node {
+	if d.depth++; d.depth > maxDepth {
+		d.fail(fmt.Errorf("the design nests statements or operators more than %d deep", maxDepth))
+	}
+	if d.objects++; d.objects%4096 == 0 && d.ctx.Err() != nil {
+		d.fail(d.ctx.Err())
+	}
+	var n Node
+	first := len(d.fields)
+	for d.at++; d.peek() != '}' && d.err == nil; {
+		d.member(&n)
+	}
+	d.at++
+	d.depth--
+	fields := d.fields[first:]
+	d.fields = d.fields[:first]
+	if known := d.symbols[n.address]; known != nil && known.kind == n.kind {
+		return known
+	}
+	node := new(Node)
+	*node = n
+	if node.fields = slices.Clone(fields); n.address != 0 {
+		d.symbols[n.address] = node
+	}
+	return node
+}
+
+func (d *decoder) member(n *Node) {
+	switch key := d.scalar(); string(key) {
+	case "kind":
+		n.kind = d.intern(d.scalar())
+	case "name":
+		n.name = d.intern(d.scalar())
+	case "addr":
+		n.address = d.number()
+	case "source_file", "source_file_start":
+		n.start.file = d.intern(d.scalar())
+	case "source_line", "source_line_start":
+		n.start.line = int32(d.number())
+	case "source_column", "source_column_start":
+		n.start.column = int32(d.number())
+	case "source_file_end":
+		n.end.file = d.intern(d.scalar())
+	case "source_line_end":
+		n.end.line = int32(d.number())
+	case "source_column_end":
+		n.end.column = int32(d.number())
+	default:
+		f := d.value()
+		f.key = d.intern(key)
+		d.fields = append(d.fields, f)
+	}
+}
