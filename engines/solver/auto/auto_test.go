@@ -12,7 +12,7 @@ import (
 func TestChoice(t *testing.T) {
 	s := logic.NewStore()
 	x, r := s.NewVar("x", logic.Int), s.NewVar("r", logic.Real)
-	a, b := s.NewVar("a", s.BitVecSort(6)), s.NewVar("b", s.BitVecSort(6))
+	a, b := s.NewVar("a", s.BitVecSort(7)), s.NewVar("b", s.BitVecSort(7))
 	product := func(a, b logic.Term) logic.Term { return s.BV(logic.OpBVMul, a, b) }
 	small, reals := s.Less(x, s.Int(3)), s.Less(s.Add(r, r), r)
 	long := s.Distinct(product(a, s.BV(logic.OpBVAdd, b, a)), s.BV(logic.OpBVAdd, product(a, b), product(a, a)))
@@ -26,7 +26,7 @@ func TestChoice(t *testing.T) {
 		{true, reals, "z3 sat"},
 		{true, long, "z3 unsat"},
 		{false, long, "embedded unsat"},
-		{false, reals, "embedded unknown r + r, of type real, is outside the embedded solver's logic, so it needs Z3"},
+		{false, reals, "embedded unknown r + r, of type real, is outside the embedded solver's logic; z3 was not found"},
 	} {
 		t.Run(c.want, func(t *testing.T) {
 			if !c.z3 {

@@ -37,9 +37,8 @@ const bytesPerStep = 400
 // A Budget lets a check give up early, at a point that depends only on the
 // formulas. Which allowance applies depends on the unknowns in them.
 type Budget struct {
-	Bits     Allowance // all are Booleans, enums or bit-vectors
-	Equality Allowance // some are only compared
-	Counters Allowance // some are counters
+	Bits  Allowance // all are Booleans, enums or bit-vectors
+	Words Allowance // some are integers or uninterpreted
 }
 
 // An Allowance bounds the work of one check. Zero is no limit.
@@ -54,7 +53,7 @@ type Solver struct {
 
 	store      *logic.Store
 	assertions []logic.Term
-	checks     int
+	answered   bool     // some check has been
 	abstract   bool     // arithmetic is taken as uninterpreted
 	problem    *problem // the assertions and earlier assumptions, if still usable
 }
@@ -89,15 +88,15 @@ func (s *Solver) Check(ctx context.Context, query solver.Query) (solver.Result, 
 	return result, nil
 }
 
-// Decide is Check with an error in place of Unknown.
+// Decide is Check with an error in place of Unknown. A larger budget may help
+// after effort.ErrSteps or sat.ErrTicks.
 func (s *Solver) Decide(ctx context.Context, query solver.Query) (solver.Result, error) {
 	if err := ctx.Err(); err != nil {
 		return solver.Result{}, err
 	}
 	// Formulas that always hold simplify further, so the assumptions of a first
 	// check, which is often the only one, are taken as assertions.
-	oneShot := s.checks == 0 && !query.Core && len(query.Assume) > 0
-	s.checks++
+	oneShot := !s.answered && !query.Core && len(query.Assume) > 0
 	result, err := s.attempt(ctx, query, oneShot)
 	if outside, ok := errors.AsType[*effort.OutsideError](err); ok && outside.Arithmetic {
 		s.abstract = true
@@ -106,8 +105,9 @@ func (s *Solver) Decide(ctx context.Context, query solver.Query) (solver.Result,
 	if errors.Is(err, errSpurious) {
 		// This names the arithmetic, unless it belonged to an earlier check.
 		s.problem, s.abstract = nil, false
-		return s.attempt(ctx, query, oneShot)
+		result, err = s.attempt(ctx, query, oneShot)
 	}
+	s.answered = s.answered || err == nil
 	return result, err
 }
 
@@ -137,11 +137,11 @@ func (s *Solver) attempt(ctx context.Context, query solver.Query, oneShot bool) 
 		return solver.Result{}, err
 	}
 	satisfiable, err := p.search.Solve(ctx, literals, sat.Limits{Ticks: p.allowance().Ticks, Memory: memory})
+	if !oneShot && (err == nil || errors.Is(err, sat.ErrTicks)) {
+		s.problem = p
+	}
 	if err != nil {
 		return solver.Result{}, err
-	}
-	if !oneShot {
-		s.problem = p
 	}
 	if satisfiable {
 		return p.satisfied(p.solution(ctx, literals, query.Model), assumed, query)

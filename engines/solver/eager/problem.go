@@ -93,11 +93,8 @@ func (p *problem) encode(assumed []logic.Term) (literals []circuit.Literal) {
 
 // allowance returns the part of the budget that applies to the admitted formulas.
 func (p *problem) allowance() Allowance {
-	switch {
-	case p.encoder.Counters():
-		return p.budget.Counters
-	case p.encoder.Unbounded():
-		return p.budget.Equality
+	if p.encoder.Unbounded() {
+		return p.budget.Words
 	}
 	return p.budget.Bits
 }

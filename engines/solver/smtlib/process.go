@@ -25,6 +25,7 @@ type process struct {
 	input      io.Writer
 	output     *bufio.Reader
 	complaints firstBytes
+	asked      bool
 }
 
 type firstBytes []byte
@@ -67,6 +68,7 @@ func (p *process) stop() string {
 // ask sends commands and returns the first expression of the reply. After an
 // error, or a reply that came before all was sent, the process must be stopped.
 func (p *process) ask(ctx context.Context, commands []byte) (string, error) {
+	p.asked = true
 	defer context.AfterFunc(ctx, p.kill)()
 	type answer struct {
 		text string

@@ -23,17 +23,28 @@ import (
 )
 
 // Z3 is the solver.Factory for the Z3 that tool.Z3 finds.
-func Z3(store *logic.Store) solver.Solver { return &session{program: tool.Z3, store: store} }
+func Z3(store *logic.Store) solver.Solver { return NewZ3(store) }
 
 // CVC5 is the solver.Factory for cvc5.
-func CVC5(store *logic.Store) solver.Solver { return &session{program: tool.CVC5, store: store} }
+func CVC5(store *logic.Store) solver.Solver { return &Solver{program: tool.CVC5, store: store} }
 
-type session struct {
+// NewZ3 returns a solver whose effort can be bounded.
+func NewZ3(store *logic.Store) *Solver { return &Solver{program: tool.Z3, store: store} }
+
+// OutOfResources is the reason of a check that reached Solver.Resources.
+const OutOfResources = "z3 used up its resources"
+
+// A Solver is Z3 or cvc5.
+type Solver struct {
+	// Resources bounds each check by Z3's own count of its work, which unlike
+	// time is the same in every run. Zero is no limit.
+	Resources uint32
+
 	program    tool.Program
 	store      *logic.Store
 	assertions []logic.Term
 	theories   *theories
-	checks     int
+	answered   bool // some check has been
 
 	process *process
 	writer  *writer // knows what the process has been told; nil if it must be reset
@@ -42,11 +53,13 @@ type session struct {
 	cores   bool // a core has been asked for, which slows solving
 }
 
-func (s *session) Assert(formula logic.Term) { s.assertions = append(s.assertions, formula) }
+// Assert implements solver.Solver.
+func (s *Solver) Assert(formula logic.Term) { s.assertions = append(s.assertions, formula) }
 
-func (s *session) Close() { s.stop() }
+// Close implements solver.Solver.
+func (s *Solver) Close() { s.stop() }
 
-func (s *session) stop() (ending string) {
+func (s *Solver) stop() (ending string) {
 	if s.process != nil {
 		ending = s.process.stop()
 	}
@@ -54,7 +67,8 @@ func (s *session) stop() (ending string) {
 	return ending
 }
 
-func (s *session) Check(ctx context.Context, query solver.Query) (solver.Result, error) {
+// Check implements solver.Solver.
+func (s *Solver) Check(ctx context.Context, query solver.Query) (solver.Result, error) {
 	name, limits := s.program.Name, verdict.LimitsOf(ctx)
 	release := awaitTurn(ctx, limits.Jobs)
 	if release == nil {
@@ -76,13 +90,16 @@ func (s *session) Check(ctx context.Context, query solver.Query) (solver.Result,
 		s.stop()
 		return solver.Stopped(ctx, name)
 	}
+	if result.Reason == OutOfResources {
+		s.stop() // Z3 may answer nothing but unknown afterwards
+	}
 	if err != nil {
 		return solver.Result{Backend: name, Reason: s.explain(err, s.stop())}, nil
 	}
 	return result, nil
 }
 
-func (s *session) arguments(limits verdict.Limits) []string {
+func (s *Solver) arguments(limits verdict.Limits) []string {
 	if s.program == tool.CVC5 {
 		return []string{"--lang=smt2", "--incremental", "--arrays-exp"}
 	}
@@ -98,7 +115,7 @@ func unexpected(reply string) error {
 	return replyError(fmt.Sprintf("gave an unexpected reply: %.300s", strings.Join(strings.Fields(reply), " ")))
 }
 
-func (s *session) explain(err error, ending string) string {
+func (s *Solver) explain(err error, ending string) string {
 	var reply replyError
 	switch text := err.Error() + ending; {
 	case strings.Contains(text, "memory") || strings.Contains(text, "bad_alloc"):
@@ -110,7 +127,7 @@ func (s *session) explain(err error, ending string) string {
 }
 
 // ask sends what has been written, and one more command that has a reply.
-func (s *session) ask(ctx context.Context, command string) (source.File, syntax.Expression, error) {
+func (s *Solver) ask(ctx context.Context, command string) (source.File, syntax.Expression, error) {
 	s.writer.command(command, "")
 	reply, err := s.process.ask(ctx, s.writer.out.Bytes())
 	s.writer.out.Reset()
@@ -125,14 +142,18 @@ func (s *session) ask(ctx context.Context, command string) (source.File, syntax.
 	return file, expressions[0], nil
 }
 
-func (s *session) converse(ctx context.Context, query solver.Query) (result solver.Result, err error) {
+func (s *Solver) converse(ctx context.Context, query solver.Query) (result solver.Result, err error) {
 	// Z3 preprocesses, and picks a procedure for the logic, only until it sees
 	// an assumption. So a first check is put as plain assertions.
-	oneShot := s.checks == 0 && !query.Core
-	s.checks++
+	oneShot := !s.answered && !query.Core
 	s.catchUp(query)
 	command, literals := s.assume(query, oneShot)
+	if s.Resources > 0 {
+		// The limit is lifted at once, or it would stop later assertions too.
+		command = fmt.Sprintf("(set-option :rlimit %d)\n%s\n(set-option :rlimit 0)", s.Resources, command)
+	}
 	file, answer, err := s.ask(ctx, command)
+	s.answered = s.answered || answer.Is("sat") || answer.Is("unsat")
 	switch {
 	case err != nil:
 	case answer.Is("sat"):
@@ -156,7 +177,7 @@ func (s *session) converse(ctx context.Context, query solver.Query) (result solv
 }
 
 // catchUp writes the declarations and assertions that the process lacks.
-func (s *session) catchUp(query solver.Query) {
+func (s *Solver) catchUp(query solver.Query) {
 	if s.theories == nil {
 		s.theories = newTheories(s.store)
 	}
@@ -164,7 +185,7 @@ func (s *session) catchUp(query solver.Query) {
 	if s.writer == nil || needed != s.logic || query.Core && !s.cores ||
 		solver.MostlyStale(s.store, s.writer.terms, slices.Concat(s.assertions, query.Assume, query.Values)) {
 		s.writer, s.logic, s.sent, s.cores = newWriter(s.store), needed, 0, s.cores || query.Core
-		if s.checks > 1 {
+		if s.process.asked {
 			s.writer.command("(reset)", "")
 		}
 		s.writer.command("(set-option :produce-models true)", "")
@@ -182,7 +203,7 @@ func (s *session) catchUp(query solver.Query) {
 // assume writes the assumptions. It returns the command that checks them, and
 // the literal that stands for each. Literals, unlike push and pop, let the
 // solver keep what it has learnt about the terms.
-func (s *session) assume(query solver.Query, oneShot bool) (command string, literals []string) {
+func (s *Solver) assume(query solver.Query, oneShot bool) (command string, literals []string) {
 	if oneShot || len(query.Assume) == 0 {
 		s.writer.assert(s.store.And(query.Assume...))
 		return "(check-sat)", nil
@@ -193,7 +214,7 @@ func (s *session) assume(query solver.Query, oneShot bool) (command string, lite
 	return "(check-sat-assuming (" + strings.Join(literals, " ") + "))", literals
 }
 
-func (s *session) core(ctx context.Context, assumptions []logic.Term, literals []string) (core []logic.Term, err error) {
+func (s *Solver) core(ctx context.Context, assumptions []logic.Term, literals []string) (core []logic.Term, err error) {
 	file, reply, err := s.ask(ctx, "(get-unsat-assumptions)")
 	if err != nil {
 		return nil, err
@@ -214,7 +235,7 @@ func (s *session) core(ctx context.Context, assumptions []logic.Term, literals [
 	return core, nil
 }
 
-func (s *session) whyUnknown(ctx context.Context) (string, error) {
+func (s *Solver) whyUnknown(ctx context.Context) (string, error) {
 	file, reply, err := s.ask(ctx, "(get-info :reason-unknown)")
 	if err != nil {
 		return "", err
@@ -223,10 +244,13 @@ func (s *session) whyUnknown(ctx context.Context) (string, error) {
 		return "", unexpected(file.Text)
 	}
 	reason := reply.Items[1]
+	if s.Resources > 0 && !strings.Contains(file.Text, "incomplete") { // Z3 words the limit in many ways
+		return OutOfResources, nil
+	}
 	return s.program.Name + " gave up: " + strings.Trim(file.Text[reason.Start:reason.End], `"`), nil
 }
 
-func (s *session) satisfied(ctx context.Context, query solver.Query) (solver.Result, error) {
+func (s *Solver) satisfied(ctx context.Context, query solver.Query) (solver.Result, error) {
 	result := solver.Result{Status: solver.Sat}
 	var err error
 	if !query.Model {
@@ -256,7 +280,7 @@ func (s *session) satisfied(ctx context.Context, query solver.Query) (solver.Res
 }
 
 // truthValues asks for Boolean terms directly. It returns nil if it takes a model to tell.
-func (s *session) truthValues(ctx context.Context, terms []logic.Term) ([]logic.Value, error) {
+func (s *Solver) truthValues(ctx context.Context, terms []logic.Term) ([]logic.Value, error) {
 	hard := func(t logic.Term) bool {
 		return s.store.Sort(t) != logic.Bool || s.store.HasQuantifier(t) || s.store.HasLambda(t)
 	}

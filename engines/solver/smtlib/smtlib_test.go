@@ -22,8 +22,12 @@ import (
 
 // eachSolver runs a test with the Z3 that Assay finds, the system's Z3, and cvc5.
 func eachSolver(t *testing.T, test func(*testing.T, solver.Factory)) {
-	t.Run("z3", func(t *testing.T) { test(t, smtlib.Z3) })
 	t.Run("cvc5", func(t *testing.T) { test(t, smtlib.CVC5) })
+	eachZ3(t, test)
+}
+
+func eachZ3(t *testing.T, test func(*testing.T, solver.Factory)) {
+	t.Run("z3", func(t *testing.T) { test(t, smtlib.Z3) })
 	t.Run("system z3", func(t *testing.T) {
 		path, err := exec.LookPath("z3")
 		if err != nil {
@@ -187,4 +191,25 @@ func TestExportIsSharedAndKeepsNamesInComments(t *testing.T) {
 	if text := out.String(); len(text) > 5000 || !strings.Contains(text, `(declare-fun v1 () Int) ; "x\n(exit)"`) {
 		t.Errorf("export:\n%s", text)
 	}
+}
+
+func TestResourceLimitLeavesZ3Usable(t *testing.T) {
+	eachZ3(t, func(t *testing.T, _ solver.Factory) {
+		store := logic.NewStore()
+		x := store.NewVar("x", store.BitVecSort(4))
+		s := smtlib.NewZ3(store)
+		defer s.Close()
+		s.Resources = 100_000
+		for _, other := range []logic.Term{logic.True, store.Less(store.NewVar("n", logic.Int), store.Int(0))} {
+			s.Assert(other)
+			for range 2 { // as a first check, then as a later one
+				if result := check(t, s, hard(store), solver.Unknown); result.Reason != smtlib.OutOfResources {
+					t.Errorf("the reason is %q", result.Reason)
+				}
+				check(t, s, solver.Query{Assume: []logic.Term{store.Eq(x, store.BVNot(x))}}, solver.Unsat)
+			}
+			s.Close()
+		}
+		check(t, s, solver.Query{Assume: []logic.Term{store.Eq(x, store.BVNeg(x))}, Model: true}, solver.Sat)
+	})
 }

@@ -15,6 +15,9 @@ const maxDepth = 200_000
 // ErrTooLarge says that a formula needs more steps or depth than allowed.
 var ErrTooLarge = errors.New("the formula is too large for the embedded solver")
 
+// ErrSteps says that the steps given by Meter.Allow ran out.
+var ErrSteps = errors.New("the embedded solver used up its steps")
+
 // An OutsideError names something that the embedded solver does not decide.
 type OutsideError struct {
 	What       string
@@ -40,6 +43,7 @@ func OutsideArithmetic(term string) {
 type Meter struct {
 	ended        func() error
 	steps, limit int64
+	allowed      int64
 	depth        int
 }
 
@@ -55,7 +59,7 @@ func (m *Meter) Run(ctx context.Context, limit int64, work func()) (err error) {
 			err = stopped.err
 		}
 	}()
-	m.ended, m.limit, m.depth = ctx.Err, limit, 0
+	m.ended, m.limit, m.allowed, m.depth = ctx.Err, limit, limit, 0
 	work()
 	return nil
 }
@@ -64,6 +68,9 @@ func (m *Meter) Run(ctx context.Context, limit int64, work func()) (err error) {
 func (m *Meter) Step() {
 	if m.steps++; m.steps > m.limit {
 		panic(stop{ErrTooLarge})
+	}
+	if m.steps > m.allowed {
+		panic(stop{ErrSteps})
 	}
 	if m.steps%1024 == 0 {
 		if err := m.ended(); err != nil {
@@ -75,7 +82,7 @@ func (m *Meter) Step() {
 // Allow limits this Run to so many more steps. Zero leaves the limit as it is.
 func (m *Meter) Allow(steps int64) {
 	if steps > 0 {
-		m.limit = min(m.limit, m.steps+steps)
+		m.allowed = min(m.allowed, m.steps+steps)
 	}
 }
 

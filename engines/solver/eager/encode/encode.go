@@ -99,9 +99,6 @@ func (e *Encoder) Admit(formulas ...logic.Term) Conflict {
 	return NoConflict
 }
 
-// Counters reports whether an admitted variable or application is a counter.
-func (e *Encoder) Counters() bool { return e.integers.count > 0 }
-
 // Unbounded reports whether an admitted variable or application is an integer
 // or of an uninterpreted sort.
 func (e *Encoder) Unbounded() bool { return len(e.integers.unknowns) > 0 || e.integers.uninterpreted }

@@ -38,7 +38,6 @@ type integers struct {
 	extents map[logic.Term]extent
 
 	unknowns  []logic.Term
-	count     int64    // of those that are counters
 	reach     *big.Int // the greatest of any term that is compared with a free one
 	width     int      // of an unknown counter
 	widthUsed bool
@@ -156,14 +155,14 @@ func (n *integers) extent(t logic.Term) extent {
 // unknowns, or of one and zero, by at most 2*reach + 1. If such constraints on
 // k unknowns have a solution, shortest paths give one within k times that of zero.
 func (n *integers) fixWidth(spare int) bool {
-	n.count = 0
+	count := int64(0)
 	for _, t := range n.unknowns {
 		if n.isCounter(t) {
-			n.count++
+			count++
 		}
 	}
 	bound := new(big.Int).Lsh(n.reach, 1)
-	needed := bound.Add(bound, big.NewInt(1)).Mul(bound, big.NewInt(n.count)).BitLen() + 1
+	needed := bound.Add(bound, big.NewInt(1)).Mul(bound, big.NewInt(count)).BitLen() + 1
 	if !n.widthUsed {
 		n.width = needed + spare
 	}
