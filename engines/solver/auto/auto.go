@@ -57,9 +57,10 @@ func embeddedBudget(round int, proven bool) eager.Budget {
 	}
 	full := eager.Allowance{Steps: 2_000_000 << (2 * round), Ticks: 400 << (2 * round)}
 	if round == 0 && !proven {
-		return eager.Budget{Bits: full, Words: eager.Allowance{Steps: 100_000, Ticks: 30}}
+		brief := eager.Allowance{Steps: 100_000, Ticks: 30}
+		return eager.Budget{Bits: full, Equality: brief, Counters: brief}
 	}
-	return eager.Budget{Bits: full, Words: full}
+	return eager.Budget{Bits: full, Equality: full, Counters: full}
 }
 
 // z3Budget gives a few seconds in the first round.

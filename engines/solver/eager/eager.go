@@ -37,8 +37,9 @@ const bytesPerStep = 400
 // A Budget lets a check give up early, at a point that depends only on the
 // formulas. Which allowance applies depends on the unknowns in them.
 type Budget struct {
-	Bits  Allowance // all are Booleans, enums or bit-vectors
-	Words Allowance // some are integers or uninterpreted
+	Bits     Allowance // all are Booleans, enums or bit-vectors
+	Equality Allowance // some are only compared
+	Counters Allowance // some are counters
 }
 
 // An Allowance bounds the work of one check. Zero is no limit.

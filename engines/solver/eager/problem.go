@@ -93,8 +93,11 @@ func (p *problem) encode(assumed []logic.Term) (literals []circuit.Literal) {
 
 // allowance returns the part of the budget that applies to the admitted formulas.
 func (p *problem) allowance() Allowance {
-	if p.encoder.Unbounded() {
-		return p.budget.Words
+	switch {
+	case p.encoder.Counters():
+		return p.budget.Counters
+	case p.encoder.Unbounded():
+		return p.budget.Equality
 	}
 	return p.budget.Bits
 }

@@ -99,6 +99,11 @@ func (e *Encoder) Admit(formulas ...logic.Term) Conflict {
 	return NoConflict
 }
 
+// Counters reports whether an admitted variable or application is a counter.
+func (e *Encoder) Counters() bool {
+	return slices.ContainsFunc(e.integers.unknowns, e.integers.isCounter)
+}
+
 // Unbounded reports whether an admitted variable or application is an integer
 // or of an uninterpreted sort.
 func (e *Encoder) Unbounded() bool { return len(e.integers.unknowns) > 0 || e.integers.uninterpreted }
