@@ -79,31 +79,47 @@ func TestBruteForceNeverContradictsAVerdict(t *testing.T) {
 	t.Log(reasons)
 }
 
-// Saturation tames second-order sections but not those of third order, so the criterion must tell them apart.
+// keepsOverflowing reports whether some of a few runs from random states still overflow long after they should have settled.
+func keepsOverflowing(random *rand.Rand, f *filter.Implementation, input float64) bool {
+	reference := filtertest.NewReference(f)
+	for range 6 {
+		var state []float64
+		for _, format := range reference.Formats {
+			state = append(state, format.Value(format.Fit(random.Int64(), fixed.Wrap)))
+		}
+		for step := range 500 {
+			if reference.Step(state, input); step > 400 && reference.Overflowed {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// Saturation tames second-order sections at zero input, but not always under a large input or at
+// third order. Telling them apart takes words too long for brute force.
 func TestTheCriterionNeverExcludesARealOverflowCycle(t *testing.T) {
 	random := rand.New(rand.NewPCG(13, 13))
 	excluded, present := 0, 0
-	for trial := range *trials / 4 {
-		poles := []complex128{cmplx.Rect(0.75+0.23*random.Float64(), math.Pi*random.Float64())}
+	for trial := range *trials / 3 {
+		poles := []complex128{cmplx.Rect(0.75+0.22*random.Float64(), math.Pi*random.Float64())}
 		poles = append(poles, cmplx.Conj(poles[0]), complex(math.Copysign(0.5+0.45*random.Float64(), real(poles[0])), 0))[:2+trial%2]
-		options := filter.Options{
-			Format: filtertest.Format(1, 5-2*(trial%2)), Coefficients: filtertest.Format(3, 8), Rounding: fixed.Rounding(trial / 2 % 6),
+		f := filtertest.Implement(t, []float64{1}, polynomial.FromRoots(poles), filter.Options{
+			Format: filtertest.Format(1, 15), Input: filtertest.Format(4, 12), Coefficients: filtertest.Format(3, 13), Rounding: fixed.Rounding(trial / 2 % 6),
 			Structure: filter.Structure{Form: []filter.Form{filter.DFI, filter.DFI, filter.TDFII, filter.TDFI}[random.IntN(4)]},
-		}
-		a := polynomial.FromRoots(poles)
-		f := filtertest.Implement(t, []float64{0.5}, a, options)
-		input := f.Options.Input.Step() * float64(random.IntN(3)*random.IntN(4))
+		})
+		input := math.Round(4096*float64(random.IntN(3)-1)*0.95*random.Float64()/real(f.Design.At(0))) / 4096
 		result, err := Check(t.Context(), f, Options{Input: filter.Interval{Low: input, High: input}, MaxStates: 1})
 		if err != nil {
 			t.Fatal(err)
 		}
-		exists := slices.ContainsFunc(filtertest.NewReference(f).Orbits(input), func(orbit filtertest.Orbit) bool { return orbit.Overflowed })
+		exists := keepsOverflowing(random, f, input)
 		if exists {
 			present++
 		}
 		if strings.Contains(result.Overflow.Reason, "criterion") {
 			if excluded++; exists {
-				t.Fatalf("%v %v at input %v has an orbit with overflow", f, f.Sections, input)
+				t.Fatalf("%v %v keeps overflowing at input %v", f, f.Sections, input)
 			}
 		}
 	}
