@@ -41,15 +41,14 @@ func (e *Evaluator) domain(sort Sort) domain {
 	return result
 }
 
-// search looks for values of the sorts at which test gives wanted, and then
+// search looks for values of the domains at which test gives wanted, and then
 // returns wanted. It returns the opposite only if there are none.
-func (e *Evaluator) search(sorts []Sort, wanted bool, test func([]Value) Value) Value {
-	domains, complete := make([][]Value, len(sorts)), true
-	for i, sort := range sorts {
-		d := e.domain(sort)
-		domains[i], complete = d.values, complete && d.complete
+func (e *Evaluator) search(domains []domain, wanted bool, test func([]Value) Value) Value {
+	values, complete := make([][]Value, len(domains)), true
+	for i, d := range domains {
+		values[i], complete = d.values, complete && d.complete
 	}
-	for tuple := range Tuples(domains) {
+	for tuple := range Tuples(values) {
 		if e.budget--; e.budget < 0 {
 			return Value{}
 		}
@@ -83,11 +82,17 @@ func (e *Evaluator) body(binder Term, outer scope) func([]Value) Value {
 
 func (e *Evaluator) quantifier(t Term, outer scope) Value {
 	variables, _ := e.store.Binder(t)
-	sorts := make([]Sort, len(variables))
+	domains := make([]domain, len(variables))
 	for i, v := range variables {
-		sorts[i] = e.store.Sort(v)
+		ranged := false
+		if e.store.Sort(v) == Int && len(e.model.Universe[Int]) == 0 {
+			domains[i], ranged = e.rangeOf(t, v, outer)
+		}
+		if !ranged {
+			domains[i] = e.domain(e.store.Sort(v))
+		}
 	}
-	return e.search(sorts, e.store.Op(t) == OpExists, e.body(t, outer))
+	return e.search(domains, e.store.Op(t) == OpExists, e.body(t, outer))
 }
 
 // lambda returns an array whose entries are computed on demand by this
@@ -158,7 +163,11 @@ func (e *Evaluator) equalArrays(a, b Value) Value {
 	case x.Finite() && y.Finite():
 		return e.equal(x.Default, y.Default)
 	}
-	return e.search(indices, false, sameAt)
+	domains := make([]domain, len(indices))
+	for i, sort := range indices {
+		domains[i] = e.domain(sort)
+	}
+	return e.search(domains, false, sameAt)
 }
 
 // covers reports whether so many distinct indices are all there are.

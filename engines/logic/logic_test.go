@@ -228,3 +228,28 @@ func TestUnrollingStaysLinear(t *testing.T) {
 		t.Errorf("%d terms after %d steps", s.Len(), steps)
 	}
 }
+
+func TestEvaluatorDecidesQuantifiersOverARange(t *testing.T) {
+	s := logic.NewStore()
+	i, low, high := s.NewBound("i", logic.Int), s.NewVar("low", logic.Int), s.NewVar("high", logic.Int)
+	f := s.NewVar("f", s.ArraySort([]logic.Sort{logic.Int}, logic.Bool))
+	marked := s.Select(s.Update(f, []logic.Term{s.Int(100)}, logic.True), i)
+	for _, within := range []logic.Term{
+		s.And(s.LessEq(low, i), s.Less(i, high)),
+		s.And(s.Less(low, s.Add(i, s.Int(1))), s.LessEq(s.Add(i, s.Int(1)), high)),
+	} {
+		for from := int64(98); from <= 102; from++ {
+			for to := int64(98); to <= 102; to++ {
+				model := logic.NewModel()
+				model.Vars[low], model.Vars[high] = logic.IntValue(from), logic.IntValue(to)
+				some := s.Exists([]logic.Term{i}, s.And(within, marked))
+				none := s.Forall([]logic.Term{i}, s.Implies(within, s.Not(marked)))
+				for _, term := range []logic.Term{some, s.Not(none)} {
+					if v, err := s.NewEvaluator(model).Eval(term); err != nil || v.Bool() != (from <= 100 && 100 < to) {
+						t.Errorf("from %d to %d, %s is %v (%v)", from, to, s.Brief(term), v, err)
+					}
+				}
+			}
+		}
+	}
+}

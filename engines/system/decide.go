@@ -165,7 +165,7 @@ func (l *lane) decide(ctx context.Context, t *task) error {
 		l.prover.Assume(t.hypotheses[l.assumedSoFar])
 	}
 	answer, err := l.prover.Ask(ctx, Question{
-		Formula: t.Check.violation, Model: true, Split: l.actions(t),
+		Formula: t.Check.violation, Model: true, Split: l.actions(t), Lazy: l.unrolling.start == Initial,
 		Confirm: func(model *logic.Model) bool {
 			replayed, err := l.replay(t, model)
 			return err == nil && !replayed.Partial
@@ -231,8 +231,16 @@ func (l *lane) markVacuous(ctx context.Context, passed []*task) error {
 		return nil
 	}
 	last := passed[len(passed)-1]
+	if moves, err := l.movesPlainly(ctx, last); err != nil || moves {
+		return err
+	}
 	question := l.consistency(passed)
-	answer, err := l.prover.Ask(ctx, question)
+	whole := question
+	whole.Lazy, whole.Confirm = l.unrolling.start == Initial, func(model *logic.Model) bool {
+		partial, err := l.unrolling.execute(model, last.Step).meets(last.origins)
+		return err == nil && !partial
+	}
+	answer, err := l.prover.Ask(ctx, whole)
 	if err != nil || answer.Status != solver.Unsat {
 		if ctx.Err() != nil && answer.Status == solver.Unknown {
 			last.Verdict, last.Reason = verdict.Unknown, "the time limit was reached before the assumptions were seen to be consistent"
@@ -255,16 +263,43 @@ func (l *lane) markVacuous(ctx context.Context, passed []*task) error {
 	return err
 }
 
+// isQuantified reports whether an assumption, other than a property, needs instantiation.
+func (l *lane) isQuantified(o origin) bool {
+	condition := o.assumption.Condition
+	return instantiate.Needed(l.system.Store, condition) && !slices.ContainsFunc(l.assumed, func(p Property) bool { return p.Condition == condition })
+}
+
+// movesPlainly reports whether the hypotheses can hold under an action that
+// makes no quantified assumption. That spares a search through the other actions' guards.
+func (l *lane) movesPlainly(ctx context.Context, t *task) (bool, error) {
+	store, actions := l.system.Store, l.actions(t)
+	var guards []logic.Term
+	for index, o := range t.origins {
+		if l.isQuantified(o) {
+			guards = append(guards, t.hypotheses[index])
+		}
+	}
+	if len(guards) == 0 || len(actions) == 0 {
+		return false, nil
+	}
+	for _, value := range store.AllValues(store.Sort(actions[0])) {
+		if instantiate.Needed(store, store.Substitute(store.And(guards...), actions[:1], []logic.Term{store.Const(value)})) {
+			continue
+		}
+		answer, err := l.prover.Ask(ctx, Question{Formula: store.Eq(actions[0], store.Const(value)), Quick: true, Split: actions[:1]})
+		if err != nil || answer.Status != solver.Unsat {
+			return ctx.Err() == nil, err
+		}
+	}
+	return false, nil
+}
+
 // consistency asks whether the hypotheses can hold at all. Quantified assumptions
 // are tried as hard as the passes tried them, and at the same terms. Assumed
 // properties need less, since the base case shows a state in which they hold.
 func (l *lane) consistency(passed []*task) Question {
 	question := Question{Formula: logic.True, Quick: true, Patience: consistencyPatience}
-	quantified := func(o origin) bool {
-		condition := o.assumption.Condition
-		return instantiate.Needed(l.system.Store, condition) && !slices.ContainsFunc(l.assumed, func(p Property) bool { return p.Condition == condition })
-	}
-	if !slices.ContainsFunc(passed[len(passed)-1].origins, quantified) {
+	if !slices.ContainsFunc(passed[len(passed)-1].origins, l.isQuantified) {
 		return question
 	}
 	question.Quick = l.effort <= 1

@@ -15,6 +15,10 @@ import (
 
 const (
 	instantiationRounds = 2
+	// These end the search for instances that models break, which need not
+	// converge, before the rounds and after them.
+	maxRefinements  = 24
+	lateRefinements = 3
 	// quantifierPatience ends a solver's own search on quantifiers, which need
 	// not terminate, when the caller has set no time limit.
 	quantifierPatience = 10 * time.Second
@@ -62,6 +66,9 @@ type Question struct {
 	// Confirm, if set, is shown each model of a mere instantiation, and ends the
 	// search by reporting that it satisfies the quantified formulas too.
 	Confirm func(*logic.Model) bool
+	// Lazy first tries only the instances that models break. It suits a run from the
+	// initial states, which has many terms that take few values.
+	Lazy bool
 	// Quick stops after one round of instantiation.
 	Quick bool
 	// Patience, if set, ends the solver's own search on quantifiers even within a longer time limit.
@@ -141,6 +148,13 @@ func (p *Prover) escalate(ctx context.Context, question Question, goals, hypothe
 	if goals[0] == logic.False {
 		return simplified(solver.Unsat), nil
 	}
+	if question.Lazy {
+		problem := p.instantiator.Problem(goals, hypotheses)
+		problem.Recall()
+		if answer, err := p.refine(ctx, question, problem, maxRefinements); err != nil || answer.Method != "" {
+			return answer, err
+		}
+	}
 	problem := p.instantiator.Problem(goals, hypotheses)
 	for _, seed := range question.Seeds {
 		problem.Seed(seed)
@@ -166,6 +180,12 @@ func (p *Prover) escalate(ctx context.Context, question Question, goals, hypothe
 			}
 		}
 	}
+	if candidate != nil && !question.Lazy && problem.Refine(candidate, false) {
+		if answer, err := p.refine(ctx, question, problem, lateRefinements); err != nil || answer.Method != "" {
+			answer.effort = instantiationRounds
+			return answer, err
+		}
+	}
 	formulas := slices.Concat(goals, hypotheses)
 	for _, size := range scopeSizes {
 		if answer, err := p.searchScope(ctx, formulas, size); err != nil || answer.Status == solver.Sat {
@@ -177,6 +197,31 @@ func (p *Prover) escalate(ctx context.Context, question Question, goals, hypothe
 		answer.Model, answer.Reason = candidate, "instantiation found no proof, and on the quantifiers themselves "+answer.Reason
 	}
 	return answer, err
+}
+
+// refine adds instances as models break them. Its answer has no Method if that decides nothing.
+func (p *Prover) refine(ctx context.Context, question Question, problem *instantiate.Problem, tries int) (Answer, error) {
+	for range tries {
+		result, err := p.solver.Check(ctx, solver.Query{Assume: []logic.Term{p.store.And(problem.Formulas...)}, Model: true})
+		answer := Answer{Result: result, Method: result.Backend}
+		if err != nil || problem.Exact() {
+			return answer, err
+		}
+		answer.Method, answer.effort = answer.Method+", instances as needed", 1
+		if result.Status == solver.Unsat || ctx.Err() != nil {
+			return answer, nil
+		}
+		if result.Status != solver.Sat {
+			break
+		}
+		if answer.Model = closeUniverse(p.store, result.Model); question.Confirm != nil && question.Confirm(answer.Model) {
+			return answer, nil
+		}
+		if !problem.Refine(result.Model, question.Lazy) {
+			break
+		}
+	}
+	return Answer{}, nil
 }
 
 // searchScope answers Sat if it finds a small model and shows that the quantified formulas hold in it.

@@ -93,17 +93,25 @@ func (p *plan) replay(t *task, model *logic.Model) (*trace.Trace, error) {
 	if violated.Valid() && !violated.Bool() {
 		return nil, errors.New(t.Subject + " holds in it")
 	}
-	partial := !violated.Valid()
-	for _, o := range t.origins {
+	partial, err := x.meets(t.origins)
+	if err != nil {
+		return nil, err
+	}
+	result := p.traceOf(t, x, model)
+	result.Partial = partial || !violated.Valid()
+	return result, nil
+}
+
+// meets returns an error if the execution breaks an assumption. It is partial if one cannot be decided.
+func (x *execution) meets(origins []origin) (partial bool, err error) {
+	for _, o := range origins {
 		holds := x.at(o.step).value(o.assumption.Condition)
 		if holds.Valid() && !holds.Bool() {
-			return nil, fmt.Errorf("it breaks %s at step %d", o.assumption.Name, max(o.step, 0))
+			return false, fmt.Errorf("it breaks %s at step %d", o.assumption.Name, max(o.step, 0))
 		}
 		partial = partial || !holds.Valid()
 	}
-	result := p.traceOf(t, x, model)
-	result.Partial = partial
-	return result, nil
+	return partial, nil
 }
 
 // candidate returns the trace of a model that may break quantified hypotheses.

@@ -43,7 +43,8 @@ type atom struct {
 	proxy     logic.Term // true when the body holds for all values of the variables
 	witnesses []logic.Term
 	instances map[string]logic.Term
-	slots     [][]slot // for each variable, where it is an argument of a function
+	needed    []logic.Term // the instances that Refine has added
+	slots     [][]slot     // for each variable, where it is an argument of a function
 }
 
 // A slot is a place where ground terms are collected: an argument of one
@@ -150,14 +151,19 @@ func members(store *logic.Store, sort logic.Sort) []logic.Term {
 	return terms
 }
 
-// Round adds one round of instances, and reports whether there were any new ones.
-func (p *Problem) Round() bool {
+// collect makes the terms that have come up since the last round candidates.
+func (p *Problem) collect() {
 	for _, found := range p.pending {
 		if !p.known[found] {
 			p.known[found], p.terms[found.slot] = true, append(p.terms[found.slot], found.term)
 		}
 	}
 	p.pending = nil
+}
+
+// Round adds one round of instances, and reports whether there were any new ones.
+func (p *Problem) Round() bool {
+	p.collect()
 	before := len(p.Formulas)
 	// Instances can bring new universals, which join this round.
 	for index := 0; index < len(p.universals); index++ {

@@ -53,3 +53,27 @@ func TestSmallDomainsAndWitnessesAreExact(t *testing.T) {
 		}
 	}
 }
+
+func TestRefineAddsOnlyWhatAModelBreaks(t *testing.T) {
+	store := logic.NewStore()
+	memory, x := store.NewVar("m", store.ArraySort([]logic.Sort{logic.Int}, logic.Bool)), store.NewVar("x", logic.Int)
+	i, marked := store.NewBound("i", logic.Int), store.NewVar("marked", store.Sort(memory))
+	goals := []logic.Term{store.Eq(x, store.Int(7)), store.Select(memory, x), store.Not(store.Select(memory, store.Int(3))), store.Select(marked, x)}
+	hypotheses := []logic.Term{store.Forall([]logic.Term{i}, store.Not(store.And(store.Select(memory, i), store.Select(marked, i))))}
+	for _, byValue := range []bool{false, true} {
+		instantiator := New(store)
+		problem := instantiator.Problem(goals, hypotheses)
+		result, err := solver.Solve(t.Context(), auto.New, store, solver.Query{Assume: problem.Formulas, Model: true})
+		if err != nil || result.Status != solver.Sat {
+			t.Fatalf("with no instances: %s, %v", result.Status, err)
+		}
+		before := len(problem.Formulas)
+		if !problem.Refine(result.Model, byValue) || len(problem.Formulas) != before+1 || status(t, store, problem) != solver.Unsat {
+			t.Errorf("by value %t: %d instances; want the one that refutes", byValue, len(problem.Formulas)-before)
+		}
+		later := instantiator.Problem(goals, hypotheses)
+		if later.Recall(); (status(t, store, later) == solver.Unsat) != byValue {
+			t.Errorf("by value %t: a later problem recalls the wrong instances", byValue)
+		}
+	}
+}
