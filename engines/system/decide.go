@@ -22,6 +22,8 @@ const (
 	// depend on the cores, so that each solver sees the same queries on any machine.
 	maxLanes = 4
 	laneSize = 1000 // terms, times steps
+	// laneSteps keeps a small, deep system in one lane, where each pass is a lemma for all its subjects.
+	laneSteps = 4
 	// consistencyPatience is short because sound axioms often have only infinite models, which no solver finds.
 	consistencyPatience = 3 * time.Second
 	// maxKeptValues bounds a lane's traces, beyond the first of each subject. A
@@ -91,7 +93,7 @@ func lanesOf(ctx context.Context, options Options, plans []*plan) [][]*lane {
 	lanes := make([][]*lane, len(plans))
 	for index, p := range plans {
 		total += int64(len(p.init) + p.last*len(p.next) + (p.last+1-p.checkFrom)*len(p.properties))
-		count := max(1, min(maxLanes, p.subjects, size*p.last/laneSize))
+		count := max(1, min(maxLanes, p.subjects, size*min(p.last, laneSteps)/laneSize))
 		if options.FirstFailure {
 			count = 1
 		}
@@ -179,6 +181,10 @@ func (l *lane) decide(ctx context.Context, t *task) error {
 	switch {
 	case answer.Status == solver.Unsat:
 		t.Verdict, l.effort = passes, max(l.effort, answer.effort)
+		if t.Step < l.last && !instantiate.Needed(l.system.Store, t.Check.violation) {
+			// This follows from the hypotheses, so it changes no verdict. It spares later steps the same search.
+			l.prover.Assume(l.system.Store.Not(t.Check.violation))
+		}
 		return l.noteReach(ctx, t)
 	case answer.Status == solver.Sat:
 		if t.Trace, err = l.replay(t, answer.Model); err != nil {

@@ -94,7 +94,7 @@ func TestLimitsNeverGiveAPass(t *testing.T) {
 func TestEvidenceDoesNotDependOnTheCores(t *testing.T) {
 	evidence := func(jobs int) (traces []string) {
 		s := counter(3, 4, 5, 6)
-		for range 2 * laneSize / 8 {
+		for range 2 * laneSize / laneSteps {
 			s.State = append(s.State, Variable{s.Store.NewVar("padding", logic.Bool), logic.True, s.Store.NewVar("rigid", logic.Bool), Delay})
 		}
 		ctx := verdict.WithLimits(t.Context(), verdict.Limits{Jobs: jobs, Memory: 1 << 30})
