@@ -1,4 +1,4 @@
-.PHONY: build lab test bench lint tools
+.PHONY: build lab test bench lint dist tools
 
 build: ## the binary, ./assay
 	CGO_ENABLED=0 go build -o assay .
@@ -16,6 +16,9 @@ lint: tools ## gofmt, go vet and golangci-lint
 	@unformatted=$$(gofmt -l .) && test -z "$$unformatted" || { echo "gofmt would change: $$unformatted"; exit 1; }
 	go vet ./...
 	linter=$$(./assay doctor golangci-lint) && "$$linter" run ./...
+
+dist: ## archives for Linux, macOS and Windows, in dist/
+	go run ./install/dist
 
 # Status 1 means that some tool is missing, which fails only what needs it.
 tools: build

@@ -110,6 +110,18 @@ func (k Kernelspec) Register(executable string) error {
 	return atomicfile.Write(filepath.Join(folder, "kernel.json"), append(data, '\n'))
 }
 
+// Share copies executable into the bin folder of prefix, and registers that copy there.
+func Share(executable, prefix string) error {
+	shared := filepath.Join(prefix, "bin", filepath.Base(executable))
+	if err := os.MkdirAll(filepath.Dir(shared), 0o777); err != nil {
+		return err
+	}
+	if err := copyExecutable(executable, shared); err != nil {
+		return err
+	}
+	return PrefixKernelspec(prefix).Register(shared)
+}
+
 // builtByGoRun recognises the go command's work folder and the entries of its build cache.
 func builtByGoRun(executable string) bool {
 	return regexp.MustCompile(`/(go-build\d+/b\d+/exe|[0-9a-f]{64}-d)$`).MatchString(filepath.ToSlash(filepath.Dir(executable)))

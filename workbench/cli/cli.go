@@ -29,11 +29,13 @@ type commands struct {
 	Version kong.VersionFlag `help:"Print the version."`
 
 	// Set-up and Jupyter.
-	Lab     labCommand     `cmd:"" help:"Set up what is missing, copy the course and open JupyterLab."`
-	Setup   setupCommand   `cmd:"" help:"Install JupyterLab, Z3 and the Verilog tools in Assay's own environment."`
-	Install installCommand `cmd:"" help:"Register the kernel with Jupyter."`
-	Doctor  doctorCommand  `cmd:"" help:"Say what was found, what is missing and how to get it."`
-	Kernel  kernelCommand  `cmd:"" help:"Serve as a Jupyter kernel. Jupyter runs this."`
+	Lab        labCommand        `cmd:"" help:"Set up what is missing, copy the course and open JupyterLab."`
+	Setup      setupCommand      `cmd:"" help:"Install JupyterLab, Z3 and the Verilog tools in Assay's own environment."`
+	Install    installCommand    `cmd:"" help:"Register the kernel with Jupyter."`
+	Doctor     doctorCommand     `cmd:"" help:"Say what was found, what is missing and how to get it."`
+	Course     courseCommand     `cmd:"" help:"Copy the course to a folder, without overwriting."`
+	Completion completionCommand `cmd:"" help:"Print the script that completes commands in a shell."`
+	Kernel     kernelCommand     `cmd:"" help:"Serve as a Jupyter kernel. Jupyter runs this."`
 
 	// Notebooks.
 	Run runCommand `cmd:"" help:"Run a notebook or script without Jupyter."`

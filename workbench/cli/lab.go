@@ -23,7 +23,7 @@ func (c *labCommand) Run(run *invocation) error {
 		return err
 	}
 	if _, err := tool.Jupyter.Find(); err != nil {
-		return errors.New("there is no JupyterLab to open; `assay run NOTEBOOK -o report.html` works without it")
+		return errors.New("there is no JupyterLab to open; `assay course` and `assay run NOTEBOOK -o report.html` work without it")
 	}
 	kernelspec, err := install.UserKernelspec()
 	if err != nil {
@@ -32,12 +32,9 @@ func (c *labCommand) Run(run *invocation) error {
 	if err := run.register(kernelspec); err != nil {
 		return err
 	}
-	copied, err := install.CopyCourse(notebooks.Course, c.Dir)
+	copied, err := run.copyCourse(c.Dir)
 	if err != nil {
 		return err
-	}
-	if len(copied) > 0 {
-		fmt.Fprintf(run.stderr, "Copied the course to %s\n", c.Dir)
 	}
 	lab := install.Lab{Folder: c.Dir, Port: int(c.Port), NoBrowser: c.NoBrowser}
 	if first := install.FirstNotebook(notebooks.Course); slices.Contains(copied, first) {

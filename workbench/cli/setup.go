@@ -3,18 +3,28 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"os"
 	"strings"
 
 	"assay/install"
 )
 
 type setupCommand struct {
-	Tests bool `help:"Also install what Assay's own tests, benchmarks and linter need."`
+	Tests  bool   `help:"Also install what Assay's own tests, benchmarks and linter need."`
+	Prefix string `placeholder:"DIR" type:"path" help:"Make a shared environment in DIR, which also gets this binary and its kernelspec."`
 }
 
 // Run sets status 1 if a program is still missing afterwards.
 func (c *setupCommand) Run(run *invocation) error {
+	if c.Prefix != "" {
+		if err := os.Setenv("ASSAY_ENV", c.Prefix); err != nil { // for the look-ups and the kernelspec too
+			return err
+		}
+	}
 	complete, err := run.setUp(install.Groups(c.Tests), true)
+	if err == nil && c.Prefix != "" {
+		err = run.share(c.Prefix)
+	}
 	if err != nil {
 		return err
 	}
@@ -23,6 +33,19 @@ func (c *setupCommand) Run(run *invocation) error {
 	} else {
 		run.status = statusFails
 	}
+	return nil
+}
+
+// share puts this binary and its kernelspec into the environment, where every user can reach them.
+func (run *invocation) share(prefix string) error {
+	executable, err := os.Executable()
+	if err != nil {
+		return err
+	}
+	if err := install.Share(executable, prefix); err != nil {
+		return fmt.Errorf("cannot put the kernel into %s: %w", prefix, err)
+	}
+	fmt.Fprintf(run.stderr, "Registered the kernel in %s\n", install.PrefixKernelspec(prefix))
 	return nil
 }
 

@@ -1,0 +1,8 @@
+# What repo2docker installs for Binder, beside JupyterLab.
+channels:
+  - conda-forge
+dependencies:
+  - go-nocgo>=1.26
+  - z3-solver
+  - slang-verilog
+  - iverilog
