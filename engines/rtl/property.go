@@ -23,6 +23,29 @@ func bareProperty(text string) string {
 	return strings.TrimSpace(text)
 }
 
+// checkBrackets makes sure that a text stays within the assertion that is put around it.
+func checkBrackets(file source.File) error {
+	tokens := token.Scan(file.Text)
+	if len(tokens) == 0 {
+		return file.ErrorAt(0, 0, "the property is empty")
+	}
+	var open []token.Token
+	for _, t := range tokens {
+		switch {
+		case t.Text == "(":
+			open = append(open, t)
+		case t.Text == ")" && len(open) == 0:
+			return file.ErrorAtOffset(t.Offset, "this ) closes nothing")
+		case t.Text == ")":
+			open = open[:len(open)-1]
+		}
+	}
+	if len(open) > 0 {
+		return file.ErrorAtOffset(open[0].Offset, "this ( is not closed")
+	}
+	return nil
+}
+
 func looksLikeLabel(text string) bool {
 	return text != "" && !strings.ContainsAny(text[:1], "0123456789$") && !strings.ContainsFunc(text, func(r rune) bool {
 		return !strings.ContainsRune("_$.[]0123456789", r) && (r|0x20 < 'a' || r|0x20 > 'z')

@@ -66,8 +66,11 @@ func Load(ctx context.Context, sources Sources, properties ...string) (*Design, 
 	}
 	texts := make([]string, len(properties))
 	for i, property := range properties {
-		if texts[i] = bareProperty(property); texts[i] == "" {
-			return nil, errors.New("a property is empty")
+		texts[i] = bareProperty(property)
+	}
+	for i := range texts {
+		if err := checkBrackets(propertyFile(texts, i)); err != nil {
+			return nil, err
 		}
 	}
 	// What looks like a label is first taken as one, and only then as a signal or a named property.

@@ -3,7 +3,8 @@
 // Every bit of a [Value] is 0 or 1, so values always make up a run of the
 // two-state design. A bit is also marked unknown if it might have come out
 // otherwise, had other values been chosen for the unknown bits it was computed
-// from. The marks err on the side of unknown. Operators mean what they mean in SMT-LIB.
+// from. The marks err on the side of unknown at least as far as Verilog's X does,
+// since a simulator that branches on an X takes the else. Operators mean what they mean in SMT-LIB.
 package bitvec
 
 import (
@@ -170,6 +171,9 @@ func (v Value) WithMask(unknown Value) Value {
 	}
 	return Value{width: v.width, bits: v.bits, unknown: unknown.bits}
 }
+
+// Doubted returns the bits of v, all unknown.
+func (v Value) Doubted() Value { return v.doubted(true) }
 
 // Chosen returns the bits of v, all known.
 func (v Value) Chosen() Value { return v.WithMask(New(0, v.width)) }

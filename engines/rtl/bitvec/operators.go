@@ -104,21 +104,20 @@ func (v Value) Equal(w Value) Value {
 	return Bool(equal).doubted((!v.Known() || !w.Known()) && !v.Conflicts(w))
 }
 
-// Less gives one bit. It is known if the known bits decide it.
+// Less gives one bit.
 func (v Value) Less(w Value, signed bool) Value {
-	if signed {
-		sign := Bool(true).Concat(New(0, v.width-1))
-		v, w = v.Xor(sign), w.Xor(sign)
+	less := v.bits < w.bits || v.wide != nil && v.wide.bits.Cmp(w.wide.bits) < 0
+	if sign := v.Bit(v.width - 1); signed && sign != w.Bit(w.width-1) {
+		less = sign
 	}
-	if v.Known() && w.Known() {
-		return Bool(v.below(w))
-	}
-	always, possible := v.Or(v.Mask()).below(w.And(w.Mask().Not())), v.And(v.Mask().Not()).below(w.Or(w.Mask()))
-	return Bool(v.below(w)).doubted(possible && !always)
+	return Bool(less).doubted(!v.Known() || !w.Known())
 }
 
-func (v Value) below(w Value) bool {
-	return v.bits < w.bits || v.wide != nil && v.wide.bits.Cmp(w.wide.bits) < 0
+// Bounds returns the least and the greatest value that agree with the known bits.
+func (v Value) Bounds(signed bool) (least, greatest Value) {
+	sign := Bool(signed).Concat(New(0, v.width-1))
+	v = v.Xor(sign)
+	return v.And(v.Mask().Not()).Xor(sign), v.Or(v.Mask()).Xor(sign)
 }
 
 // Parity gives the exclusive or of all bits.

@@ -9,7 +9,11 @@ func (d *Definition) Compute(values []bitvec.Value) bitvec.Value {
 	case Assign, Test:
 		return a
 	case Branch, Choose:
-		return a.Choose(b, values[d.Arguments[2]])
+		chosen := a.Choose(b, values[d.Arguments[2]])
+		if d.Op == Choose && !a.Known() {
+			return chosen.Doubted() // an unknown index reads X, even among equal elements
+		}
+		return chosen
 	case Not:
 		return a.Not()
 	case And:

@@ -138,7 +138,7 @@ func (b *builder) logarithm(value node, width int) node {
 	result := b.number(0, width)
 	for i := range b.width(value) {
 		power := b.shift(graph.ShiftLeft, b.number(1, b.width(value)), b.number(i, 32))
-		result = b.apply(graph.Choose, b.less(power, value, false), b.number(i+1, width), result)
+		result = b.apply(graph.Choose, b.apply(graph.Less, power, value), b.number(i+1, width), result)
 	}
 	return result
 }

@@ -38,7 +38,7 @@ func (s scope) below(name string) *scope {
 // members declares what a scope holds, and lists its items.
 func (l *lowering) members(members []*slang.Node, in *scope) {
 	for _, member := range members {
-		if member.Kind() == "ClockingBlock" && member.Is("isDefault") {
+		if member.Kind() == "ClockingBlock" && (member.Is("isDefault") || l.tree.Mentions("default", "clocking", member.Name(), ";")) {
 			in.clocking = member.Child("event")
 		} else if member.Kind() == "defaultDisable" {
 			in.disable = member.Child("expr")

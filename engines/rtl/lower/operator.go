@@ -127,8 +127,16 @@ func (p *process) truthIf(needed node, n, left *slang.Node) (value node) {
 	return value
 }
 
-func (b *builder) less(x, y node, signed bool) node {
-	return b.apply(bySign(signed, graph.LessSigned, graph.Less), x, y)
+// less folds a loop's condition if the width of a variable bound decides it, so that the loop ends.
+func (p *process) less(x, y node, signed bool) node {
+	if p.bounding {
+		xLeast, xGreatest := p.values[x].Bounds(signed)
+		yLeast, yGreatest := p.values[y].Bounds(signed)
+		if always := xGreatest.Less(yLeast, signed).True(); always == xLeast.Less(yGreatest, signed).True() {
+			return p.bit(always)
+		}
+	}
+	return p.apply(bySign(signed, graph.LessSigned, graph.Less), x, y)
 }
 
 // shift takes an unsigned amount of any width.

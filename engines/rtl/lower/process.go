@@ -27,9 +27,11 @@ type process struct {
 	current *slang.Node // the statement
 
 	jumps          []*jump
-	result         *variable // of the function that is running
+	notLeft        map[node][]*variable // the flags that each test made by proceed found clear
+	result         *variable            // of the function that is running
 	nesting, calls int
 	counting       bool // in the header of a for loop, whose constants get no tags
+	bounding       bool // in the condition of a loop
 	argument       node // what slang's EmptyArgument or LValueReference stands for
 	sampling       bool // in a concurrent assertion or $past, which do not see the assignments of this cycle
 	property       *graph.Property
@@ -52,7 +54,7 @@ type refusal struct {
 
 // run lowers an item. If that fails, all that it assigns is refused.
 func (l *lowering) run(it *item) {
-	p := &process{lowering: l, item: it, frame: &frame{}, guard: l.bit(true), current: it.node, versions: map[*variable]node{}}
+	p := &process{lowering: l, item: it, frame: &frame{}, guard: l.bit(true), current: it.node, versions: map[*variable]node{}, notLeft: map[node][]*variable{}}
 	properties := len(l.graph.Properties)
 	defer func() {
 		switch failure := recover().(type) {

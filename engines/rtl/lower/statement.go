@@ -159,17 +159,48 @@ func (p *process) proceed(step func() (more bool)) {
 			continue
 		}
 		if !p.allOnes(left) {
-			p.either(p.test(p.not(left), at), func() {
-				for _, j := range p.jumps {
-					if j.flag != nil {
-						p.setFlag(j, p.bit(false), j.at)
-					}
-				}
+			t := p.test(p.not(left), at)
+			p.either(t, func() {
+				p.assumeNotLeft(t)
 				p.proceed(step)
 			}, func() {})
 		}
 		return
 	}
+}
+
+// assumeNotLeft starts the arm of a test in which no flag is set. A counter that was
+// stepped under an earlier such test is a constant again there, which lets its loop end.
+func (p *process) assumeNotLeft(t test) {
+	var flags []*variable
+	for _, j := range p.jumps {
+		if j.flag != nil {
+			p.setFlag(j, p.bit(false), j.at)
+			flags = append(flags, j.flag)
+		}
+	}
+	for _, s := range p.frame.parent.order {
+		list := p.frame.get(s)
+		if len(list) != 1 {
+			continue
+		}
+		value := list[0].value
+		for d := p.nodes[value]; d.Op == graph.Branch && p.impliedByNotLeft(d.Arguments[0]); d = p.nodes[value] {
+			value = d.Arguments[1]
+		}
+		if value != list[0].value && p.isKnown(value) {
+			p.frame.set(s, segments{{list[0].low, list[0].width, value}})
+		}
+	}
+	p.notLeft[t.value] = flags
+}
+
+// impliedByNotLeft reports whether a condition tested only flags that are still in force.
+func (p *process) impliedByNotLeft(condition node) bool {
+	flags := p.notLeft[condition]
+	return len(flags) > 0 && !slices.ContainsFunc(flags, func(flag *variable) bool {
+		return !slices.ContainsFunc(p.jumps, func(j *jump) bool { return j.flag == flag })
+	})
 }
 
 // loop unrolls a loop. A turn that may or may not happen acts as a conditional break.
@@ -186,7 +217,9 @@ func (p *process) loop(n *slang.Node) {
 			panic(refusal{n, fmt.Sprintf("the loop runs more than %d times", maxTurns)})
 		}
 		p.spend()
+		p.bounding = true
 		condition, at := again(turn)
+		p.bounding = false
 		if !p.isKnown(condition) {
 			t := p.test(condition, at)
 			p.setFlag(exit, p.not(t.value), at)
@@ -202,7 +235,7 @@ func (p *process) header(n *slang.Node) func(turn int) (node, *slang.Node) {
 		count := p.expression(n.Child("count"))
 		count = p.resize(count, max(32, p.width(count)+1), p.typeOf(n.Child("count")).signed)
 		return func(turn int) (node, *slang.Node) {
-			return p.apply(graph.LessSigned, p.number(turn, p.width(count)), count), n.Child("count")
+			return p.less(p.number(turn, p.width(count)), count, true), n.Child("count")
 		}
 	case "ForeachLoop":
 		return func(turn int) (node, *slang.Node) { return p.bit(p.setIndices(n.List("loopDims"), turn)), n }

@@ -59,7 +59,7 @@ func (l *lowering) layOut(n *slang.Node) *dataType {
 	case "ScalarType":
 		return vectorType(1, n.Is("isSigned"), n.Name() == "bit")
 	case "PredefinedIntegerType":
-		signed := n.Is("isSigned") || n.Text("isSigned") == "" && n.Name() != "time"
+		signed, _ := l.tree.Signed(n)
 		return vectorType(integerWidths[n.Name()], signed, n.Name() != "integer" && n.Name() != "time")
 	case "TypeAlias":
 		return l.typeAt(n, "target")
@@ -99,8 +99,13 @@ func (l *lowering) layOutFields(n *slang.Node) *dataType {
 		width, twoState = max(width, low+typ.width), twoState && typ.twoState
 	}
 	slices.Reverse(fields)
-	t := vectorType(width, n.Is("isSigned"), twoState)
-	t.fields, t.unpacked = fields, n.Kind() == "UnpackedStructType"
+	t, known := vectorType(width, false, twoState), true
+	if t.fields, t.unpacked = fields, n.Kind() == "UnpackedStructType"; !t.unpacked {
+		t.signed, known = l.tree.Signed(n)
+	}
+	if !known {
+		return &dataType{}
+	}
 	return t
 }
 

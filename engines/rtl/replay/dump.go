@@ -230,7 +230,7 @@ func (f *follower) setInputs(step *vcd.Step) (racing []graph.Node) {
 func (f *follower) forgetInitialValues() {
 	for i, register := range f.Graph.Registers {
 		if register.Words == 0 {
-			f.set(register.Node, doubted(register.Initial))
+			f.set(register.Node, register.Initial.Doubted())
 		} else if register.Next != register.Node {
 			f.cursor.memories[i].Doubt()
 		}

@@ -143,15 +143,13 @@ func (m *machine) read(memory graph.Node, address bitvec.Value) bitvec.Value {
 	if d.Op == graph.State {
 		word := m.memories[d.Index].At(address.Uint64())
 		if !address.Known() {
-			return doubted(word)
+			return word.Doubted()
 		}
 		return word
 	}
 	hit := m.values[d.Arguments[1]].And(m.values[d.Arguments[2]].Equal(address))
 	return hit.Choose(m.values[d.Arguments[3]], m.read(d.Arguments[0], address))
 }
-
-func doubted(v bitvec.Value) bitvec.Value { return v.WithMask(bitvec.Ones(v.Width())) }
 
 // edge takes a settled machine to the start of the next cycle.
 func (m *machine) edge() {

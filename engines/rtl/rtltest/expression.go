@@ -89,7 +89,11 @@ func (g *generator) expression(depth int) string {
 	case choice == 6 && g.function:
 		return fmt.Sprintf("f(%s, %s)", operand(), operand())
 	case choice == 7:
-		return fmt.Sprintf("(%s %s %s)", operand(), pick(g, "<<", ">>", ">>>", "<<<"), pick(g, g.index(), sized(), "2"))
+		amount := pick(g, g.index(), sized(), "2")
+		if !g.function { // Icarus 13 cannot shift by a function's own result
+			amount = g.index()
+		}
+		return fmt.Sprintf("(%s %s %s)", operand(), pick(g, "<<", ">>", ">>>", "<<<"), amount)
 	case choice == 8 && g.rich:
 		return fmt.Sprintf("(%s %s (%s | 4'sd2))", operand(), pick(g, "/", "%"), operand())
 	}

@@ -7,6 +7,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
+	"strings"
 )
 
 // maxDepth bounds the nesting of the JSON, and so the recursion of whatever walks the tree.
@@ -15,15 +17,22 @@ const maxDepth = 20_000
 // A decoder reads the JSON that slang writes. Most of it is indentation,
 // positions and repeated types, on which encoding/json would spend longer than all of a classification.
 type decoder struct {
-	ctx     context.Context
-	data    []byte
-	at      int
-	depth   int
-	objects int
-	strings map[string]string
-	symbols map[uint64]*Node
-	fields  []field // of the objects that are open
-	err     error
+	ctx        context.Context
+	data       []byte
+	at         int
+	depth      int
+	objects    int
+	strings    map[string]string
+	symbols    map[uint64]*Node
+	fields     []field         // of the objects that are open
+	module     string          // whose instance is open
+	parameters []typeParameter // of the instances that are open
+	err        error
+}
+
+type typeParameter struct {
+	node   *Node
+	module string
 }
 
 func decode(ctx context.Context, data []byte) (*Node, map[uint64]*Node, error) {
@@ -127,12 +136,15 @@ func (d *decoder) object() *Node {
 		d.fail(d.ctx.Err())
 	}
 	var n Node
-	first := len(d.fields)
+	first, module, parameters := len(d.fields), d.module, len(d.parameters)
 	for d.at++; d.peek() != '}' && d.err == nil; {
 		d.member(&n)
 	}
 	d.at++
 	d.depth--
+	if n.kind == "InstanceBody" {
+		d.module, d.parameters = module, d.parameters[:parameters]
+	}
 	fields := d.fields[first:]
 	d.fields = d.fields[:first]
 	if known := d.symbols[n.address]; known != nil && known.kind == n.kind {
@@ -143,13 +155,33 @@ func (d *decoder) object() *Node {
 	if node.fields = slices.Clone(fields); n.address != 0 {
 		d.symbols[n.address] = node
 	}
+	if n.kind == "TypeParameter" {
+		d.parameters = append(d.parameters, typeParameter{node, d.module})
+	}
 	return node
+}
+
+// bindParameter resolves a reference to a type parameter, whose address is that of an alias which the JSON leaves out.
+func (d *decoder) bindParameter(reference string) {
+	digits, name, _ := strings.Cut(reference, " ")
+	address, err := strconv.ParseUint(digits, 10, 64)
+	if err != nil || d.symbols[address] != nil {
+		return
+	}
+	for _, parameter := range slices.Backward(d.parameters) {
+		if strings.HasPrefix(name, parameter.module+".") && strings.HasSuffix(name, "."+parameter.node.name) {
+			d.symbols[address] = parameter.node
+			return
+		}
+	}
 }
 
 func (d *decoder) member(n *Node) {
 	switch key := d.scalar(); string(key) {
 	case "kind":
-		n.kind = d.intern(d.scalar())
+		if n.kind = d.intern(d.scalar()); n.kind == "InstanceBody" {
+			d.module = n.name
+		}
 	case "name":
 		n.name = d.intern(d.scalar())
 	case "addr":
@@ -168,7 +200,9 @@ func (d *decoder) member(n *Node) {
 		n.end.column = int32(d.number())
 	default:
 		f := d.value()
-		f.key = d.intern(key)
+		if f.key = d.intern(key); len(d.parameters) > 0 && strings.Contains(f.text, ".") {
+			d.bindParameter(f.text)
+		}
 		d.fields = append(d.fields, f)
 	}
 }

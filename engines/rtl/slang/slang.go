@@ -39,9 +39,14 @@ func Tops(ctx context.Context, scratch string, files *Files, arguments []string)
 
 // Elaborate runs slang with the given arguments, which name the sources. It writes to the folder scratch.
 func Elaborate(ctx context.Context, scratch string, files *Files, arguments []string) (*Tree, error) {
-	path := filepath.Join(scratch, "tree.json")
+	path, dependencies, integers := filepath.Join(scratch, "tree.json"), filepath.Join(scratch, "read.txt"), filepath.Join(scratch, "types.sv")
+	if err := os.WriteFile(integers, []byte(plainIntegers), 0o600); err != nil {
+		return nil, err
+	}
 	// With instance caching, the ports of a repeated module would refer to nothing.
-	arguments = append([]string{"--ast-json", path, "--ast-json-source-info", "--ast-json-detailed-types", "--disable-instance-caching"}, arguments...)
+	arguments = append([]string{
+		"--ast-json", path, "--ast-json-source-info", "--ast-json-detailed-types", "--disable-instance-caching", "--all-deps", dependencies, integers,
+	}, arguments...)
 	if _, err := run(ctx, scratch, files, arguments); err != nil {
 		return nil, err
 	}
@@ -56,7 +61,9 @@ func Elaborate(ctx context.Context, scratch string, files *Files, arguments []st
 	if err != nil {
 		return nil, err
 	}
-	return &Tree{root, files, symbols}, nil
+	tree := &Tree{Root: root, Files: files, symbols: symbols, dependencies: dependencies, phrases: map[string]bool{}}
+	tree.findPlainIntegers()
+	return tree, nil
 }
 
 // run returns what slang printed, and its first error.

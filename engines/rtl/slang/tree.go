@@ -93,7 +93,10 @@ func (n *Node) Children() iter.Seq[*Node] {
 type Tree struct {
 	Root *Node
 	*Files
-	symbols map[uint64]*Node
+	symbols      map[uint64]*Node
+	plain        []*Node // the integer types with their own sign
+	dependencies string  // the file that lists what slang read
+	phrases      map[string]bool
 }
 
 // Resolve returns the symbol or type under a key, whether it is written out there or referred to.

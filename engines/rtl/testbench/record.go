@@ -103,7 +103,7 @@ func (c *icarus) record(ctx context.Context, r Recording, record *Record) error 
 	case limited.Err() != nil:
 		return fmt.Errorf("the test bench was still running after %v; does it call $finish, and does its time advance?", maxDuration)
 	case statErr != nil:
-		return fmt.Errorf("the simulation wrote no dump: %s", lastLine(output))
+		return fmt.Errorf("the simulation wrote no dump: %.500s", strings.TrimSpace(output))
 	case info.Size() >= maxDumpSize:
 		record.Notes = append(record.Notes, fmt.Sprintf("The dump was cut at the limit of %d MB.", maxDumpSize>>20))
 	case err != nil:
@@ -145,7 +145,7 @@ func (p *Project) benchTops() (tops []string) {
 
 func (r Recording) dumper(record Record, arrays map[string]bool) string {
 	var text strings.Builder
-	fmt.Fprintf(&text, "module assay$dump;\ninteger k, edges;\ninitial begin\nedges = 0;\n$dumpfile(%q);\n$dumplimit(%d);\n$dumpvars(0, %s);\n",
+	fmt.Fprintf(&text, "module assay$dump;\ninteger edges;\ninitial begin\nedges = 0;\n$dumpfile(%q);\n$dumplimit(%d);\n$dumpvars(0, %s);\n",
 		record.Path, maxDumpSize, record.Scope)
 	words := 0
 	for _, signal := range r.Graph.Signals {
@@ -155,7 +155,9 @@ func (r Recording) dumper(record Record, arrays map[string]bool) string {
 		}
 		bounds := signal.Dimensions[0]
 		words += bounds.Len()
-		fmt.Fprintf(&text, "for (k = %d; k <= %d; k = k + 1) $dumpvars(0, %s[k]);\n", min(bounds.Left, bounds.Right), max(bounds.Left, bounds.Right), path)
+		for address := range uint64(bounds.Len()) { // Icarus takes a variable index only if the array starts at 0
+			fmt.Fprintf(&text, "$dumpvars(0, %s.%s);\n", record.Scope, signal.Word(address))
+		}
 	}
 	edge, clock, _ := strings.Cut(r.Graph.ClockName(r.Clock), " ")
 	fmt.Fprintf(&text, "end\nalways @(%s %s.%s) begin\nedges = edges + 1;\nif (edges > %d + 2) $finish;\nend\nendmodule", edge, record.Scope, clock, r.MaxCycles)

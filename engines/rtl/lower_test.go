@@ -1,0 +1,219 @@
+package rtl_test
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"assay/engines/logic"
+	"assay/engines/rtl"
+	"assay/engines/rtl/graph"
+	"assay/engines/solver/auto"
+	"assay/engines/source"
+	"assay/engines/system"
+	"assay/engines/verdict"
+)
+
+// Each assertion in testdata/*.sv is one condition, checked for some cycles from the initial state.
+// It must hold, unless its line ends in "// fails", or in "// refused MARK: pattern",
+// where the error must point at the line that ends in "// here: MARK".
+func TestSemantics(t *testing.T) {
+	paths, _ := filepath.Glob("testdata/*.sv")
+	if len(paths) == 0 {
+		t.Fatal("no test data")
+	}
+	for _, path := range paths {
+		t.Run(filepath.Base(path), func(t *testing.T) {
+			sources := rtl.Sources{Files: []string{path}, Top: "top"}
+			if strings.Contains(path, "boxes") {
+				sources.BlackBoxes = []string{"vendor_ram", "clock_gate"}
+			}
+			design, err := rtl.Load(t.Context(), sources)
+			if err != nil {
+				t.Fatal(err)
+			}
+			text := design.Files[path]
+			if written := len(regexp.MustCompile(`\bassert\b`).FindAllString(text.Text, -1)); len(design.Properties) < written {
+				t.Errorf("%d assertions gave %d properties", written, len(design.Properties))
+			}
+			for _, property := range design.Properties {
+				_, want, _ := strings.Cut(text.Line(property.Span.Start.Line), "// ")
+				if got := outcome(t, design, property); got != want && (want == "" || !regexp.MustCompile("^"+want).MatchString(got)) {
+					t.Errorf("%s: %s: got %q, want %q", property.Span.Start, property.Text, got, want)
+				}
+			}
+		})
+	}
+}
+
+func outcome(t *testing.T, design *rtl.Design, property *graph.Property) string {
+	cone, err := design.Cone(property.Clock, property.Nodes()...)
+	if fault := (*source.Error)(nil); errors.As(errors.Join(property.Err, err), &fault) {
+		_, mark, _ := strings.Cut(fault.LineText, "// here: ")
+		return fmt.Sprintf("refused %s: %s", mark, fault.Message)
+	}
+	store := logic.NewStore()
+	encoding := cone.Encode(store)
+	condition := encoding.Term(property.Consequent.Node)
+	if property.Antecedent != nil {
+		condition = store.Implies(encoding.Term(property.Antecedent.Node), condition)
+	}
+	encoding.System.Properties = []system.Property{{Name: "p", Condition: condition}}
+	result, err := system.BMC(t.Context(), encoding.System, 3, system.Options{Solver: auto.New})
+	switch {
+	case err != nil:
+		return err.Error()
+	case result.Verdict == verdict.Refuted:
+		return strings.TrimSpace("fails " + strings.Join(cone.Assumptions, "; "))
+	case result.Verdict != verdict.Bounded:
+		return result.Verdict.String()
+	}
+	return ""
+}
+
+func load(t *testing.T, text string, properties ...string) *rtl.Design {
+	t.Helper()
+	design, err := rtl.Load(t.Context(), rtl.Sources{Texts: []source.File{{Name: "cell", Text: text}}}, properties...)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return design
+}
+
+// Slicing relies on meeting every statement on the way back from a value, even a skipped one's guard.
+func TestTagsSurviveFolding(t *testing.T) {
+	design := load(t, `module inner(input a, output y); assign y = a;
+endmodule
+module top(input clk, c, d, output reg [1:0] q);
+  wire zero = 0;
+  wire copy;
+  inner u(.a(d), .y(copy));
+  always @(posedge clk) begin
+    q[0] <= copy;
+    if (c)
+      q[1] <= d & zero;
+    if (zero)
+      q[0] <= c;
+  end
+endmodule`)
+	lines := func(root graph.Node) string {
+		found := make([]bool, 15)
+		var visit func(graph.Node)
+		visit = func(n graph.Node) {
+			found[design.Statements[design.At(n).Statement].Span.Start.Line] = true
+			for _, argument := range design.At(n).Args() {
+				visit(argument)
+			}
+		}
+		visit(root)
+		var list []int
+		for line := 1; line < len(found); line++ {
+			if found[line] {
+				list = append(list, line)
+			}
+		}
+		return fmt.Sprint(list)
+	}
+	bits := design.At(design.Registers[0].Next).Args()
+	if high, low := lines(bits[0]), lines(bits[1]); high != "[4 9 10]" || low != "[1 4 6 8 11]" {
+		t.Errorf("q[1] depends on lines %s, and q[0] on %s", high, low)
+	}
+}
+
+func shape(s *graph.Sequence) string {
+	switch {
+	case s == nil:
+		return "-"
+	case s.Kind == graph.Delay:
+		return fmt.Sprintf("(%s #%d:%d %s)", shape(s.First), s.Min, s.Max, shape(s.Second))
+	case s.Kind == graph.Repeat:
+		return fmt.Sprintf("%s*%d:%d", shape(s.First), s.Min, s.Max)
+	case s.Kind == graph.Either:
+		return fmt.Sprintf("(%s | %s)", shape(s.First), shape(s.Second))
+	}
+	return s.Text
+}
+
+const assertions = `module sub(input clk, x); reg r; always @(posedge clk) r <= x;
+  kept: assert property (@(posedge clk) x |=> r);
+endmodule
+module top(input clk, rst, a, b, c);
+  default clocking @(posedge clk); endclocking
+  default disable iff (rst);
+  sequence twice(s); s ##1 s; endsequence
+  property follows(p, q); p |=> q; endproperty
+  property named; a |-> b; endproperty
+  sub u(clk, a);
+  calm: assume property (!a || !b);
+  cover property (a);
+  always @(posedge clk) if (a) inner: assert (b);
+endmodule`
+
+func TestProperties(t *testing.T) {
+	cases := [][2]string{
+		{"a |=> ##5 !b", "a => (1 #1:1 (1 #5:5 !b)) posedge clk rst 0"},
+		{"a ##[1:3] b[*2] |-> ##[2:$] c", "(a #1:3 b*2:2) => (1 #2:-1 c) posedge clk rst 0"},
+		{"a |=> b |-> c", "(a #1:1 b) => c posedge clk rst 0"},
+		{"@(negedge clk) disable iff (c) follows(twice(a), u.r)", "(s #1:1 s) => (1 #1:1 q) negedge clk c 0"},
+		{"$rose(a) |-> $past($stable(b), 2)", "$rose(a) => $past($stable(b), 2) posedge clk rst 3"},
+		{"not (a ##2 b)", "a => (1 #2:2 !(b)) posedge clk rst 0"},
+		{"a |-> b[->1] or c", "a => ((b | (!(b)*1:-1 #1:1 b))*1:1 | c) posedge clk rst 0"},
+		{"p: assert property (a |-> b); ", "a => b posedge clk rst 0"},
+		{"named", "a => b posedge clk rst 0"},
+		{"b", "- => b posedge clk rst 0"},
+		{"kept", "x => (1 #1:1 r) posedge clk  0"},
+		{"u.kept", "x => (1 #1:1 r) posedge clk  0"},
+		{"inner", "the assertion is reached => b posedge clk  0"},
+		{"calm", "- => !a || !b posedge clk rst 0"},
+	}
+	var texts []string
+	for _, c := range cases {
+		texts = append(texts, c[0])
+	}
+	design := load(t, assertions, texts...)
+	for i, p := range design.Asked {
+		history := 0
+		for _, n := range p.Nodes() {
+			history = max(history, design.History(n))
+		}
+		got := fmt.Sprintf("%s => %s %s %s %d", shape(p.Antecedent), shape(p.Consequent), design.ClockName(p.Clock), design.Name(p.Disable), history)
+		if got != cases[i][1] || p.Assume != (texts[i] == "calm") {
+			t.Errorf("%s: got %s, want %s", texts[i], got, cases[i][1])
+		}
+	}
+	if len(design.Properties) != 3 {
+		t.Errorf("the source has 3 properties, not %d", len(design.Properties))
+	}
+}
+
+func TestLoadErrors(t *testing.T) {
+	text := func(text string) []source.File { return []source.File{{Name: "cell", Text: text}} }
+	for _, c := range []struct {
+		sources        rtl.Sources
+		property, want string
+	}{
+		{rtl.Sources{Texts: text("module top;\n  /* é */ wire a = b;\nendmodule")}, "", "cell:2:20: use of undeclared identifier 'b'"},
+		{rtl.Sources{Texts: text("module top; ram r(); endmodule")}, "", "cell:1:13: unknown module 'ram'; add its source, or name it as a black box"},
+		{rtl.Sources{Texts: text("module top; ram r(); rom o(); endmodule"), BlackBoxes: []string{"rom"}}, "", "cell:1:17: unknown module 'ram'"},
+		{rtl.Sources{Texts: text("module top; endmodule"), BlackBoxes: []string{"rom"}}, "", "top has no instance of the black box rom"},
+		{rtl.Sources{Texts: text("module a; endmodule module b; endmodule")}, "", "the top module could be any of a, b"},
+		{rtl.Sources{Texts: text("module fifo; endmodule"), Top: "fifi"}, "", "declares a module fifi; did you mean fifo?"},
+		{rtl.Sources{Texts: text("module m #(WIDTH = 1); endmodule"), Parameters: map[string]string{"WIDHT": "2"}}, "", "did you mean WIDTH?"},
+		{rtl.Sources{Texts: text("")}, "", "no module"},
+		{rtl.Sources{Files: []string{"nowhere.v"}}, "", "nowhere.v"},
+		{rtl.Sources{Texts: text(assertions)}, "a |-> missing", "property:1:7: use of undeclared identifier 'missing'"},
+		{rtl.Sources{Texts: text(assertions)}, "a |->", "property"},
+		{rtl.Sources{Texts: text(assertions)}, "a until b", "property:1:1: the operator until is not supported"},
+		{rtl.Sources{Texts: text(assertions)}, "a[*0:2] ##1 b", "property:1:1: a repetition must be"},
+		{rtl.Sources{Texts: text(assertions)}, "calmm", "no assertion has this label, and no signal this name; did you mean calm?"},
+		{rtl.Sources{Texts: text(assertions)}, "a); assign b = (0", "property:1:2: "},
+	} {
+		_, err := rtl.Load(t.Context(), c.sources, strings.FieldsFunc(c.property, func(rune) bool { return false })...)
+		if err == nil || !strings.Contains(err.Error(), c.want) {
+			t.Errorf("got %v, want %s", err, c.want)
+		}
+	}
+}
