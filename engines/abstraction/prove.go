@@ -2,6 +2,7 @@ package abstraction
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -170,26 +171,54 @@ func (j *job) givenAttempts() (attempts []attempt) {
 // minedAttempts lists languages from the small to the large: a small one either has a proof or soon runs out.
 func (j *job) minedAttempts() (attempts []attempt) {
 	atoms := mine.Mine(j.System, j.explorer, j.variables, j.givenAtoms(), j.variableName)
-	plain, all := j.language(atoms.Variables, atoms.Plain, true), j.language(atoms.Variables, slices.Concat(atoms.Plain, atoms.Costly), true)
-	add := func(language func() *search.Language, rounds int, lengths ...int) {
-		attempts = append(attempts, attempt{language: language, bounds: search.Bounds{Lengths: lengths, Rounds: rounds}, method: ByMined})
+	languages := map[int]func() *search.Language{}
+	tried := map[string]bool{}
+	add := func(last mine.Tier, rounds int, lengths ...int) {
+		chosen := slices.Concat(atoms.Tiers[:last+1]...)
+		if last == mine.Quantified {
+			chosen = slices.Concat(atoms.Tiers[mine.Shallow], atoms.Tiers[mine.Quantified])
+		}
+		key := 2 * len(chosen)
+		if last == mine.Quantified && len(atoms.Tiers[last]) > 0 {
+			key++
+		}
+		if languages[key] == nil {
+			languages[key] = j.language(atoms.Variables, chosen, true)
+		}
+		bounds := search.Bounds{Lengths: lengths[:min(len(lengths), len(atoms.Variables)+1)], Rounds: rounds}
+		if shape := fmt.Sprint(key, bounds); !tried[shape] {
+			tried[shape], attempts = true, append(attempts, attempt{language: languages[key], bounds: bounds, method: ByMined})
+		}
 	}
+	const anyLength = search.AnyLength
 	if len(atoms.Variables) == 0 {
-		add(plain, 1, 3)
-		add(all, 1, 4)
-		add(plain, 1, search.AnyLength)
-		add(all, 1, search.AnyLength)
+		add(mine.Plain, 1, 3)
+		add(mine.Costly, 1, 4)
+		add(mine.Plain, 1, anyLength)
+		add(mine.Costly, 1, anyLength)
 		return attempts
 	}
-	add(plain, 1, 3, 3)
-	add(plain, 1, 4, 4, 3)
-	add(all, 1, 4, 4)
-	add(plain, 1, 5, 5, 4)
-	add(all, 1, 4, 4, 3)
-	add(plain, 1, 4, 4, 4, 3)
-	add(plain, 1, 6, 6, 5)
-	add(all, 2, 5, 5, 4, 4)
-	add(all, 2, search.AnyLength, search.AnyLength, search.AnyLength, search.AnyLength)
+	add(mine.Linked, 1, 3, 3)
+	add(mine.Shallow, 1, 4, 4, 3)
+	add(mine.Linked, 1, 4, 4)
+	add(mine.Shallow, 1, 5, 5, 5)
+	add(mine.Quantified, 1, 4, 4, 3)
+	add(mine.Shallow, 1, 4, 4, 4, 3, 2)
+	add(mine.Plain, 1, 4, 4, 3)
+	add(mine.Linked, 2, 5, 5, 4, 3)
+	add(mine.Costly, 1, 4, 4, 3)
+	add(mine.Shallow, 2, anyLength, anyLength, anyLength, anyLength, 4)
+	add(mine.Costly, 2, 6, 6, 5, 4, 3)
+	if debug > 0 {
+		for tier, list := range atoms.Tiers {
+			fmt.Println("TIER", tier, len(list))
+			for _, atom := range list {
+				if debug > 1 {
+					fmt.Println("   ", j.text(atom.Term))
+				}
+			}
+		}
+	}
 	if n := tune("ONLY", -1); n >= 0 {
 		return attempts[n : n+1]
 	}

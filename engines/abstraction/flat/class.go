@@ -17,8 +17,9 @@ type Classes struct {
 	walker    *logic.Walker
 	numbers   map[logic.Term]Class // of integer terms
 	parents   []Class
-	ordered   []logic.Term // terms that are compared by order or counted with
-	constants [][2]logic.Term
+	ordered   []logic.Term    // terms that are compared by order or counted with
+	constants [][2]logic.Term // each with a term that it meets
+	inUse     int             // how many of those are from outside the initialisation
 }
 
 // Any is the class of an integer constant, which goes with every class of integers.
@@ -26,10 +27,13 @@ const Any = Class(-logic.Int)
 
 func newClasses(s *System) *Classes {
 	c := &Classes{system: s, walker: s.Store.NewWalker(), numbers: map[logic.Term]Class{}}
-	c.Survey(s.Terms()...)
-	for _, a := range append([]*Action{s.Initial}, s.Actions...) {
+	c.Survey(slices.Concat(s.Properties, s.Axioms)...)
+	for _, a := range slices.Concat(s.Failures, s.Actions, []*Action{s.Initial}) {
+		c.inUse = len(c.constants)
+		c.Survey(a.Guard...)
 		for number, next := range a.Next {
 			if next != logic.None {
+				c.Survey(next)
 				c.Join(s.Fields[number].Term, next)
 			}
 		}
@@ -124,6 +128,11 @@ func (c *Classes) Constants(class Class) (constants []logic.Term) {
 		}
 	}
 	return constants
+}
+
+// InUse reports whether a class meets a constant anywhere but in the initialisation.
+func (c *Classes) InUse(class Class, constant logic.Term) bool {
+	return slices.ContainsFunc(c.constants[:c.inUse], func(pair [2]logic.Term) bool { return pair[1] == constant && c.Of(pair[0]) == class })
 }
 
 // Indexed returns one variable of each class that indexes the state or that a property quantifies over.

@@ -85,7 +85,7 @@ func (m *miner) addWindows() {
 	for _, w := range windows {
 		for _, t := range m.terms {
 			if t.depth <= 1 && !m.isScalar(t) && m.Classes.Fits(w.variable, t.Term) {
-				m.add(store.Substitute(w.test, []logic.Term{w.variable}, []logic.Term{t.Term}), -1, false)
+				m.add(store.Substitute(w.test, []logic.Term{w.variable}, []logic.Term{t.Term}), -1, Tier(t.depth))
 			}
 		}
 	}
@@ -99,7 +99,7 @@ func (m *miner) sampledWindows(variable logic.Term) (windows []window) {
 		return store.And(store.LessEq(low, at), store.Less(at, high))
 	}
 	pointers := m.unary(variable, m.isScalar)
-	for ends := range logic.Tuples([][]logic.Term{slices.Concat(pointers, m.Classes.Constants(m.Classes.Of(variable))), pointers}) {
+	for ends := range logic.Tuples([][]logic.Term{pointers, pointers}) {
 		low, high := ends[0], ends[1]
 		if len(windows) >= maxWindows || !m.always(store.LessEq(low, high)) || m.always(store.Eq(low, high)) {
 			continue
@@ -121,13 +121,13 @@ type fit struct {
 	score       int
 }
 
-func (m *miner) addBest(fits []fit, count int, costly bool) {
+func (m *miner) addBest(fits []fit, count int, tier Tier) {
 	slices.SortStableFunc(fits, func(a, b fit) int { return cmp.Compare(b.score, a.score) })
 	perSide := map[logic.Term]int{}
 	for _, f := range fits {
 		if perSide[f.left]++; perSide[f.left] <= 2 && count > 0 {
 			count--
-			m.addInstances(m.Store.Eq(f.left, f.right), -1, costly)
+			m.addInstances(m.Store.Eq(f.left, f.right), -1, tier)
 		}
 	}
 }
@@ -149,24 +149,28 @@ func (m *miner) addFunctionEquations() {
 				}
 			}
 		}
-		m.addBest(slices.DeleteFunc(fits, func(f fit) bool { return f.score < 3 }), kept, false)
+		m.addBest(slices.DeleteFunc(fits, func(f fit) bool { return f.score < 8 }), kept, Shallow)
 	}
 }
 
-// excess is by how many points two terms agree more often than they would by chance.
+// excess is by how many points two terms are equal more often than by chance. It
+// looks only at instances in which their sort has many values, if that varies.
 func (m *miner) excess(a, b logic.Term) int {
-	// Neighbouring probes mostly come from one world, whose values are as few as its own.
-	const apart = 3
-	same, left, right := 0, m.column(a), m.column(b)
-	for number := range left {
-		if left[number] == right[number] {
+	const many = 16
+	left, right := m.column(a), m.column(b)
+	same, count := 0, 0
+	for number, p := range m.probes {
+		if m.explorer.Enter(p.state); m.explorer.Choices(a) < many {
+			continue
+		}
+		if count++; left[number] == right[number] {
 			same++
 		}
-		if left[number] == right[(number+apart)%len(right)] {
+		if left[number] == right[(number+len(right)/2)%len(right)] {
 			same--
 		}
 	}
-	return 100 * same / max(len(left), 1)
+	return 100 * same / max(count, 1)
 }
 
 // applications returns a function at arguments that share their one variable. With several arguments, all are fields of it.
@@ -197,7 +201,7 @@ func (m *miner) addEquivalences() {
 			}
 		}
 	}
-	m.addBest(fits, len(flags)/2, true)
+	m.addBest(fits, len(flags)/2, Linked)
 }
 
 // addSums finds the numbers that differ from another, or from a sum of two, by a constant.
@@ -295,12 +299,12 @@ func (m *miner) addOffsets(a, b logic.Term) {
 	if sides == nil || len(m.Store.Loose(m.Store.Eq(sides[0], sides[1]))) > 1 {
 		return
 	}
-	counts, offsets := m.differences(sides[0], sides[1]), []sample.Number{-1, 1}
+	counts, offsets, tier := m.differences(sides[0], sides[1]), []sample.Number{-1, 1}, Costly
 	if len(counts) <= few {
-		offsets = slices.Sorted(maps.Keys(counts))
+		offsets, tier = slices.Sorted(maps.Keys(counts)), Shallow
 	}
 	for _, offset := range offsets {
-		m.addInstances(m.Store.Eq(sides[0], m.plus(sides[1], m.constant(sides[1], offset))), 1, len(counts) > few)
+		m.addInstances(m.Store.Eq(sides[0], m.plus(sides[1], m.constant(sides[1], offset))), 1, tier)
 	}
 }
 
@@ -315,6 +319,6 @@ func (m *miner) addSum(total, a, b logic.Term) {
 		return
 	}
 	for _, offset := range slices.Sorted(maps.Keys(counts)) {
-		m.add(m.Store.Eq(m.plus(sides[1], sides[2]), m.plus(sides[0], m.constant(sides[0], -offset))), 0, false)
+		m.add(m.Store.Eq(m.plus(sides[1], sides[2]), m.plus(sides[0], m.constant(sides[0], -offset))), 0, Shallow)
 	}
 }

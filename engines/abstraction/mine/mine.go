@@ -17,7 +17,7 @@ import (
 )
 
 const (
-	variablesPerClass = 3
+	variablesPerClass = 3 // and one more if a relation has two of the class
 	maxClasses        = 6
 	// maxAtoms bounds the atoms over any one set of variables, and maxTerms the terms that are compared.
 	maxAtoms     = 768
@@ -25,10 +25,27 @@ const (
 	maxConstants = 6
 )
 
-// Atoms are in two tiers. Most invariants need only the first, and are found sooner without the second.
+// A Tier says how likely an atom is to be needed. A search is the faster, the fewer tiers it has.
+type Tier int
+
+// The tiers.
+const (
+	// Shallow atoms read fields at index variables and at nothing else, or are the model's own.
+	Shallow Tier = iota
+	// Linked atoms follow a pointer once, to a flag, back to the index, or to a value that is often the same.
+	Linked
+	// Plain atoms are all other comparisons with at most one pointer followed.
+	Plain
+	// Costly atoms are the rest: offsets, bits of wide words, tests one step earlier.
+	Costly
+	// Quantified atoms say that a shallow test holds at every index. With them an invariant can say that something exists.
+	Quantified
+)
+
+// Atoms are candidates by tier.
 type Atoms struct {
-	Variables     []logic.Term
-	Plain, Costly []search.Atom
+	Variables []logic.Term
+	Tiers     [Quantified + 1][]search.Atom
 }
 
 // A term is a candidate side of an atom.
@@ -43,6 +60,7 @@ type miner struct {
 	*flat.System
 	Atoms
 	explorer *sample.Explorer
+	name     func(like logic.Term) string
 	terms    []term
 	known    map[logic.Term]bool
 	counts   map[string]int
@@ -54,40 +72,53 @@ type miner struct {
 // ones, and use the given variables first; name makes the name of each further variable.
 func Mine(system *flat.System, explorer *sample.Explorer, variables, given []logic.Term, name func(like logic.Term) string) Atoms {
 	m := &miner{System: system, explorer: explorer, known: map[logic.Term]bool{}, counts: map[string]int{}, columns: map[logic.Term][]sample.Number{}}
-	m.declare(variables, name)
+	m.name = name
+	m.declare(variables)
 	for _, atom := range given {
-		m.addInstances(atom, -1, false)
+		m.addInstances(atom, -1, Shallow)
 	}
 	m.enumerateTerms()
-	m.addTests()
-	m.addModelAtoms()
-	m.addComparisons()
 	m.takeProbes()
 	m.addWindows()
+	m.addTests()
+	m.addModelAtoms()
+	m.addCompounds()
 	m.addFunctionEquations()
+	m.addComparisons()
 	m.addSums()
 	m.addEquivalences()
 	m.addBits()
 	m.addPreimages()
+	m.addQuantified()
 	return m.Atoms
 }
 
-func (m *miner) declare(given []logic.Term, name func(logic.Term) string) {
+func (m *miner) declare(given []logic.Term) {
 	classes := 0
 	for _, model := range slices.Concat(given, m.Indexed()) {
 		if len(m.variablesFor(model)) > 0 || classes == maxClasses || !slices.Contains(given, model) && m.Members(m.Store.Sort(model)) != nil {
 			continue
 		}
 		classes++
+		count := variablesPerClass
+		if slices.ContainsFunc(m.Fields, func(field *flat.Field) bool { return m.relates(field, model) }) {
+			count++
+		}
 		for _, variable := range given {
-			if m.Classes.Fits(variable, model) && len(m.variablesFor(model)) < variablesPerClass {
+			if m.Classes.Fits(variable, model) && len(m.variablesFor(model)) < count {
 				m.Variables = append(m.Variables, variable)
 			}
 		}
-		for len(m.variablesFor(model)) < variablesPerClass {
-			m.Variables = append(m.Variables, m.Like(name(model), model))
+		for len(m.variablesFor(model)) < count {
+			m.Variables = append(m.Variables, m.Like(m.name(model), model))
 		}
 	}
+}
+
+// relates reports whether a part of the state has two indices of a term's class.
+func (m *miner) relates(field *flat.Field, model logic.Term) bool {
+	others := slices.DeleteFunc(slices.Clone(field.Parameters), func(parameter logic.Term) bool { return !m.Classes.Fits(model, parameter) })
+	return field.Role == flat.State && len(others) > 1
 }
 
 // variablesFor returns the index variables of a term's class.
@@ -100,8 +131,8 @@ func (m *miner) variablesFor(model logic.Term) (variables []logic.Term) {
 	return variables
 }
 
-// add proposes an atom. Its weight is the number of functions in it, plus the extra.
-func (m *miner) add(atom logic.Term, extra int, costly bool) {
+// add proposes an atom. Its weight is the number of functions in it, plus its tier and the extra.
+func (m *miner) add(atom logic.Term, extra int, tier Tier) {
 	store := m.Store
 	if store.Op(atom) == logic.OpNot {
 		atom = store.Arg(atom, 0)
@@ -117,18 +148,13 @@ func (m *miner) add(atom logic.Term, extra int, costly bool) {
 	if m.counts[string(key)]++; m.counts[string(key)] > maxAtoms {
 		return
 	}
-	weight := extra + m.depth(atom)
-	if m.known[atom] = true; costly {
-		m.Costly = append(m.Costly, search.Atom{Term: atom, Weight: weight + 2})
-	} else {
-		m.Plain = append(m.Plain, search.Atom{Term: atom, Weight: weight})
-	}
+	m.known[atom], m.Tiers[tier] = true, append(m.Tiers[tier], search.Atom{Term: atom, Weight: extra + m.depth(atom) + int(tier)})
 }
 
 // addInstances proposes an atom with index variables in place of its loose variables and its inputs.
-func (m *miner) addInstances(atom logic.Term, extra int, costly bool) {
+func (m *miner) addInstances(atom logic.Term, extra int, tier Tier) {
 	for _, instance := range m.instances(atom) {
-		m.add(instance, extra, costly)
+		m.add(instance, extra, tier)
 	}
 }
 
@@ -245,42 +271,56 @@ func (m *miner) relevantFields() []*flat.Field {
 func (m *miner) addTests() {
 	store := m.Store
 	for _, t := range m.terms {
-		sort := store.Sort(t.Term)
-		members, class := m.Members(sort), m.Classes.Of(t.Term)
-		switch info := store.Info(sort); {
+		sort, tier := store.Sort(t.Term), Shallow
+		if t.depth > 1 {
+			tier = Linked
+		}
+		switch info, members := store.Info(sort), m.Members(sort); {
 		case sort == logic.Bool:
-			m.add(t.Term, 0, false)
+			m.add(t.Term, 0, tier)
 		case info.Kind == logic.KindDatatype:
 			for constructor := range info.Constructors {
-				m.add(store.Is(t.Term, constructor), 0, false)
+				m.add(store.Is(t.Term, constructor), 0, tier)
 			}
 		case len(members) == 2:
-			m.add(store.Eq(t.Term, members[1]), 0, false)
+			m.add(store.Eq(t.Term, members[1]), 0, tier)
 		case members != nil:
 			for _, member := range members {
-				m.add(store.Eq(t.Term, member), 0, false)
+				m.add(store.Eq(t.Term, member), 0, tier)
 			}
 		default:
-			for place, constant := range m.Classes.Constants(class) {
-				if place < 4*maxConstants {
-					m.compare(t.Term, constant, t.depth > 1 || place >= maxConstants)
-				}
-			}
+			m.addConstants(t)
 		}
 	}
 }
 
-func (m *miner) compare(a, b logic.Term, costly bool) {
+// addConstants compares a term with the constants of its class. Where an index starts seldom matters to a proof.
+func (m *miner) addConstants(t term) {
+	class := m.Classes.Of(t.Term)
+	for place, constant := range m.Classes.Constants(class) {
+		switch {
+		case place >= 4*maxConstants:
+		case t.depth > 1 || place >= maxConstants:
+			m.compare(t.Term, constant, Costly)
+		case m.variablesFor(t.Term) != nil && !m.Classes.InUse(class, constant):
+			m.compare(t.Term, constant, Plain)
+		default:
+			m.compare(t.Term, constant, Shallow)
+		}
+	}
+}
+
+func (m *miner) compare(a, b logic.Term, tier Tier) {
 	store := m.Store
-	m.add(store.Eq(a, b), 0, costly)
+	m.add(store.Eq(a, b), 0, tier)
 	switch kind := store.Kind(store.Sort(a)); {
 	case !m.isOrdered(a):
 	case kind == logic.KindBitVec:
-		m.add(store.BV(logic.OpBVULess, a, b), 1, costly)
-		m.add(store.BV(logic.OpBVULess, b, a), 1, costly)
+		m.add(store.BV(logic.OpBVULess, a, b), 1, tier)
+		m.add(store.BV(logic.OpBVULess, b, a), 1, tier)
 	default:
-		m.add(store.Less(a, b), 0, costly)
-		m.add(store.Less(b, a), 0, costly)
+		m.add(store.Less(a, b), 0, tier)
+		m.add(store.Less(b, a), 0, tier)
 	}
 }
 
@@ -295,18 +335,58 @@ func (m *miner) addComparisons() {
 				if a.depth+b.depth != depths || store.Sort(a.Term) != store.Sort(b.Term) || store.Sort(a.Term) == logic.Bool {
 					continue
 				}
-				variables := len(store.Loose(store.Eq(a.Term, b.Term)))
-				deep := max(a.depth, b.depth) > 1
-				switch {
-				case variables > 2:
-				case m.Classes.Fits(a.Term, b.Term):
-					isEnum := store.Kind(store.Sort(a.Term)) == logic.KindEnum
-					if !deep || variables <= 1 && !isEnum {
-						m.compare(a.Term, b.Term, a.pointed || b.pointed || isEnum && variables > 1)
-					}
-				case variables == 0 && !deep:
-					m.compare(a.Term, b.Term, len(m.Variables) > 0)
+				if tier, worthwhile := m.tierOf(a, b); worthwhile {
+					m.compare(a.Term, b.Term, tier)
 				}
+			}
+		}
+	}
+}
+
+// tierOf judges the comparison of a term with an earlier one, which is no deeper.
+func (m *miner) tierOf(a, b term) (tier Tier, worthwhile bool) {
+	const often = 8 // per cent more than by chance
+	store := m.Store
+	variables, deep := len(store.Loose(store.Eq(a.Term, b.Term))), max(a.depth, b.depth) > 1
+	isEnum, isData := store.Kind(store.Sort(a.Term)) == logic.KindEnum, m.variablesFor(a.Term) == nil && !m.isOrdered(a.Term)
+	switch {
+	case variables > 2, deep && (variables > 1 || isEnum):
+		return tier, false
+	case !m.Classes.Fits(a.Term, b.Term) && len(m.Variables) > 0:
+		return Plain, variables == 0 && !deep
+	case !m.Classes.Fits(a.Term, b.Term):
+		return Shallow, !deep
+	case isEnum && variables > 1:
+		return Plain, true
+	case !deep && (!isData || variables == 0 || m.excess(a.Term, b.Term) >= often):
+		return Shallow, true
+	case deep && isData && m.excess(a.Term, b.Term) >= often:
+		return Linked, true
+	case a.pointed || b.pointed:
+		return Costly, true
+	case deep && store.Op(b.Term) == logic.OpBound && !m.Classes.Fits(b.Term, store.Arg(a.Term, 0)):
+		return Linked, true
+	}
+	return Plain, true
+}
+
+// addQuantified adds, of each test of a finite field, that it holds everywhere and that it holds nowhere, if the samples differ on that.
+func (m *miner) addQuantified() {
+	const most = 24
+	store, bound := m.Store, map[logic.Term][]logic.Term{}
+	for _, atom := range m.Tiers[Shallow] {
+		variables := store.Loose(atom.Term)
+		if len(variables) != 1 || !m.isFirst(variables[0]) || m.depth(atom.Term) != 1 || store.Op(atom.Term) == logic.OpLess ||
+			store.Op(atom.Term) == logic.OpEq && !store.IsConst(store.Arg(atom.Term, 1)) {
+			continue
+		}
+		for _, literal := range [...]logic.Term{store.Not(atom.Term), atom.Term} {
+			if bound[variables[0]] == nil {
+				bound[variables[0]] = []logic.Term{m.Like(m.name(variables[0]), variables[0])}
+			}
+			inner := bound[variables[0]]
+			if closed := store.Forall(inner, store.Substitute(literal, variables, inner)); len(m.Tiers[Quantified]) < most && m.varies(closed) {
+				m.add(closed, 0, Quantified)
 			}
 		}
 	}
@@ -318,8 +398,12 @@ func (m *miner) addBits() {
 	store := m.Store
 	for _, t := range m.terms {
 		if info := store.Info(store.Sort(t.Term)); info.Kind == logic.KindBitVec && info.Width <= widest && t.depth <= 1 && m.FieldOf(t.Term) != nil {
+			tier := Shallow
+			if info.Width > narrow {
+				tier = Costly
+			}
 			for bit := range info.Width {
-				m.add(store.Eq(store.Extract(t.Term, bit, bit), store.BitVec(1, 1)), 1, info.Width > narrow)
+				m.add(store.Eq(store.Extract(t.Term, bit, bit), store.BitVec(1, 1)), 1, tier)
 			}
 		}
 	}

@@ -2,6 +2,7 @@ package mine
 
 import (
 	"slices"
+	"strings"
 
 	"assay/engines/abstraction/flat"
 	"assay/engines/logic"
@@ -52,15 +53,65 @@ func (m *miner) addModelAtoms() {
 	claimed := atomsOf(store, m.Properties...)
 	for _, atom := range atomsOf(store, m.behaviour()...) {
 		for _, instance := range m.instances(atom) {
-			costly := !slices.Contains(claimed, atom) && m.depth(instance) > 2
+			tier := Shallow
+			if !slices.Contains(claimed, atom) && m.isIndirect(instance) {
+				tier = Plain
+			}
 			if op := store.Op(instance); (op == logic.OpLess || op == logic.OpBVULess || op == logic.OpEq) && m.Members(store.Sort(store.Arg(instance, 0))) == nil {
 				m.Classes.Survey(instance)
-				m.compare(store.Arg(instance, 0), store.Arg(instance, 1), costly)
+				m.compare(store.Arg(instance, 0), store.Arg(instance, 1), tier)
 			} else {
-				m.add(instance, 0, costly)
+				m.add(instance, 0, tier)
 			}
 		}
 	}
+}
+
+// isIndirect reports whether a term reads the state at something other than an index variable or a constant.
+func (m *miner) isIndirect(t logic.Term) bool {
+	for part := range m.Store.Walk(t) {
+		if field := m.FieldOf(part); field != nil && field.Role == flat.State && slices.ContainsFunc(m.Store.Args(part), func(argument logic.Term) bool {
+			return m.Store.Op(argument) != logic.OpBound && !m.Store.IsConst(argument)
+		}) {
+			return true
+		}
+	}
+	return false
+}
+
+// addCompounds keeps as one atom each small guard that combines comparisons, such as a
+// lexicographic order, with index variables for the places at which it reads.
+func (m *miner) addCompounds() {
+	const largest = 14
+	store := m.Store
+	for part := range store.Walk(m.behaviour()...) {
+		if op := store.Op(part); op != logic.OpAnd && op != logic.OpOr || store.Size(part) > largest || store.HasQuantifier(part) {
+			continue
+		}
+		var places, holes []logic.Term
+		orders, comparisons := 0, true
+		for inner := range store.Walk(part) {
+			switch op := store.Op(inner); {
+			case op == logic.OpLess || op == logic.OpBVULess:
+				orders++
+			case op == logic.OpIte, store.IsConst(inner), store.Sort(inner) == logic.Bool && m.FieldOf(inner) != nil:
+				comparisons = false
+			case op == logic.OpApply:
+				places = append(places, store.Args(inner)...)
+			}
+		}
+		if places = slices.Compact(slices.SortedFunc(slices.Values(places), m.byText)); !comparisons || orders < 2 || len(places) != 2 {
+			continue
+		}
+		for _, place := range places {
+			holes = append(holes, m.Like("hole", place))
+		}
+		m.addInstances(store.Substitute(part, places, holes), -2, Shallow)
+	}
+}
+
+func (m *miner) byText(a, b logic.Term) int {
+	return strings.Compare(m.Store.Brief(a), m.Store.Brief(b))
 }
 
 // depth counts the functions in a term.
@@ -100,7 +151,7 @@ func (m *miner) addPreimages() {
 	for _, atom := range atoms[:min(len(atoms), most)] {
 		for _, a := range m.Actions {
 			for _, earlier := range atomsOf(store, m.withoutChoices(m.After(a, atom))) {
-				m.addInstances(earlier, 0, true)
+				m.addInstances(earlier, 0, Costly)
 			}
 		}
 	}

@@ -1,6 +1,7 @@
 package sample
 
 import (
+	"math"
 	"math/big"
 	"slices"
 
@@ -83,6 +84,14 @@ func (m *Machine) size(r *valueRange) int {
 		return m.habit(uint64(r.number), 2, 3, 3, 3, 4, 4)
 	}
 	return m.habit(uint64(r.number), 2, 3, 5, 16, 64, 64)
+}
+
+// Choices returns from how many values the current state's instance draws those of a term. It is large for a sort that is always the same.
+func (m *Machine) Choices(term logic.Term) int {
+	if r := m.rangeOf(term); !r.indexes && (r.info.Kind == logic.KindUninterpreted || r.sort == logic.Int && !r.ordered) {
+		return m.size(r)
+	}
+	return math.MaxInt
 }
 
 func (m *Machine) draw(s *symbol) Number {

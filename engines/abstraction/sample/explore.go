@@ -9,7 +9,9 @@ import (
 )
 
 const (
-	walkLength   = 24
+	// Walks grow longer as the states grow more, from shortest to longest.
+	shortestWalk = 14
+	longestWalk  = 60
 	maxDepth     = 400
 	triesPerStep = 30
 	// repairs bound how often entries are drawn again to meet the initial conditions, and a guard.
@@ -24,7 +26,7 @@ type action struct {
 }
 
 // An Explorer collects reachable states by random walks. Most walks set out
-// from an earlier state whose finite part was new, so they spread instead of
+// from an earlier state that was new, so they spread instead of
 // circling near the start. It is deterministic.
 type Explorer struct {
 	States []*State
@@ -38,7 +40,7 @@ type Explorer struct {
 	actions, failures []*action
 	constraints       []*Code
 	properties        []*Code
-	finite            []*flat.Field
+	telling           []*flat.Field // in a signature
 	counters          []*valueRange
 	seen              map[uint64]bool
 	frontier          []*State
@@ -60,8 +62,8 @@ func NewExplorer(system *flat.System) *Explorer {
 		if field.Idle {
 			continue
 		}
-		if field.Role == flat.State && e.store.Info(e.store.Sort(field.Term)).Size > 0 && len(field.Parameters) <= 1 {
-			e.finite = append(e.finite, field)
+		if field.Role == flat.State && e.store.Kind(e.store.Sort(field.Term)) != logic.KindUninterpreted && len(field.Parameters) <= 1 {
+			e.telling = append(e.telling, field)
 		}
 		if r := e.rangeOf(field.Term); r.sort == logic.Int && r.ordered && !slices.Contains(e.counters, r) {
 			e.counters = append(e.counters, r)
@@ -104,7 +106,7 @@ func (e *Explorer) Explore(ctx context.Context, states int) {
 		for _, a := range e.actions {
 			weights = append(weights, slices.Repeat([]*action{a}, 1+e.random.IntN(2)*3)...)
 		}
-		for step := 0; step < walkLength && state != nil && state.depth < maxDepth && len(weights) > 0; step++ {
+		for steps := min(shortestWalk+len(e.States)/100, longestWalk); steps > 0 && state != nil && state.depth < maxDepth && len(weights) > 0; steps-- {
 			state = e.advance(state, weights)
 		}
 	}
@@ -231,15 +233,14 @@ func (e *Explorer) breaksProperty(state *State) bool {
 	return slices.ContainsFunc(e.properties, func(c *Code) bool { return !e.Holds(c) })
 }
 
-// signature sums up the finite part of the current state, up to a renaming of
-// the indices, and how far apart its pointers are.
+// signature sums up the current state, less its uninterpreted values and up to a renaming of the indices.
 func (e *Explorer) signature() (key uint64) {
 	type slot struct {
 		values *valueRange
 		index  Number
 	}
 	slots := map[slot]uint64{}
-	for _, field := range e.finite {
+	for _, field := range e.telling {
 		value := e.Compile(field.Term)
 		if len(field.Parameters) == 0 {
 			key = mix(key, e.Eval(value))
@@ -247,14 +248,10 @@ func (e *Explorer) signature() (key uint64) {
 		}
 		r, parameter := e.rangeOf(field.Parameters[0]), e.Compile(field.Parameters[0])
 		indices := e.everything(r)
-		for _, index := range indices[max(len(indices)-maxIndices, 0):] {
+		for _, index := range indices[max(len(indices)-maxIndices-2, 0):] {
 			e.Bind(parameter, index)
 			slots[slot{r, index}] = mix(slots[slot{r, index}]+1, e.Eval(value))
 		}
-	}
-	for _, r := range e.counters {
-		s := e.current(r)
-		key = mix(key, min(s.high-s.low, maxDepth))
 	}
 	for _, contents := range slots {
 		key += mix(contents, 0)

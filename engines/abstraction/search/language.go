@@ -92,7 +92,7 @@ func NewLanguage(quantifiers *step.Quantifiers, explorer *sample.Explorer, varia
 	sets := []variableSet{0}
 	for next := 0; next < len(sets) && len(sets) < mostScopes; next++ {
 		for _, g := range l.groups {
-			if set := sets[next] | g.variables; !slices.Contains(sets, set) && (!symmetric || set.size() <= 3 && l.canonical(set)) {
+			if set := sets[next] | g.variables; !slices.Contains(sets, set) && (!symmetric || set.size() <= 4 && l.canonical(set)) {
 				sets = append(sets, set)
 			}
 		}
@@ -216,20 +216,27 @@ func (l *Language) catchUp(s *scope) {
 	}
 	r := l.newReader(func(g *group) []*sample.Code { return g.sampled })
 	var vector clause.Vector
+	var tuples []sample.Number // one after another
 	domains := make([][]sample.Number, len(s.variables))
 	for ; s.sampled < len(l.explorer.States); s.sampled++ {
 		if s.table.Len() >= maxRows {
 			continue
 		}
 		r.enter(l.explorer.States[s.sampled])
-		count := 1
 		for index, variable := range s.variables {
 			domains[index] = r.Indices(variable)
-			count *= len(domains[index])
 		}
+		tuples = tuples[:0]
 		for values := range logic.Tuples(domains) {
-			if s.admits(values) && (count <= maxTuples || l.random.IntN(count) < maxTuples) {
-				vector = r.vector(vector[:0], s, values)
+			if s.admits(values) {
+				tuples = append(tuples, values...)
+			}
+		}
+		width := len(s.variables)
+		count := max(len(tuples), 1-width) / max(width, 1)
+		for number := range count {
+			if count <= maxTuples || l.random.IntN(count) < maxTuples {
+				vector = r.vector(vector[:0], s, tuples[number*width:(number+1)*width])
 				s.table.Add(vector)
 			}
 		}

@@ -45,7 +45,7 @@ func (s *Search) attempt(ctx context.Context, l *lemma, number int) error {
 	model, core, err := p.check(ctx, g, s.candidates)
 	if err != nil || core != nil {
 		if debug > 1 {
-			fmt.Println("  kept", p.Action.Name, p.Store.String(l.Body), len(core))
+			fmt.Println("  kept", p.Action.Name, p.Store.Brief(p.Restore(l.Body)), len(core))
 		}
 		l.needs[number] = core
 		return err
@@ -62,11 +62,11 @@ func (s *Search) attempt(ctx context.Context, l *lemma, number int) error {
 	case l.scope == nil:
 		s.Status, s.Obstacle = Exhausted, p.Store.And(append([]logic.Term{g.violation}, p.Action.Guard...)...)
 		if debug > 0 {
-			fmt.Println("EXHAUSTED", p.Action.Name, p.Store.String(l.Body))
+			fmt.Println("EXHAUSTED", p.Action.Name, p.Store.Brief(p.Restore(l.Body)))
 		}
 	default:
 		if debug > 0 {
-			fmt.Println("DROP", p.Action.Name, p.Store.String(l.Body))
+			fmt.Println("DROP", p.Action.Name, p.Store.Brief(p.Restore(l.Body)))
 		}
 		c.admitSuccessor(l)
 	}
@@ -161,7 +161,7 @@ type offer struct {
 func (c *counterexample) accept(o offer) bool {
 	l := c.search.addCandidate(o.point.scope, o.cube)
 	if debug > 0 {
-		fmt.Println("new", c.Action.Name, c.Store.String(l.Body), o.doubt, o.point.search.Evidence(o.cube))
+		fmt.Println("new", c.Action.Name, c.Store.Brief(c.Restore(l.Body)), o.doubt, o.point.search.Evidence(o.cube))
 	}
 	c.instantiate(l, o.point.terms)
 	c.instantiateAll(l, c.goal.terms)

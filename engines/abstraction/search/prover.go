@@ -12,20 +12,25 @@ import (
 // eagerTuples is the most instances of a candidate that are added at once.
 var eagerTuples = tune("EAGER", 30)
 
+// maxQuantified ends the growth of a goal's terms, since a witness can bring a new instance with a new witness.
+const maxQuantified = 16
+
 // A prover is the solver of one action, with the instances of candidates that it has needed so far.
 type prover struct {
 	*step.Solver
-	search *Search
-	goals  map[*lemma]*goal
-	known  map[*lemma]bool // candidates with an instance here
-	size   int             // past which it is replaced
+	search     *Search
+	goals      map[*lemma]*goal
+	known      map[*lemma]bool // candidates with an instance here
+	quantified []logic.Term    // instances of candidates' atoms with quantifiers, whose witnesses every goal needs
+	size       int             // past which it is replaced
 }
 
 // A goal says that a lemma fails after the action.
 type goal struct {
-	violation logic.Term
-	terms     []logic.Term
-	widened   bool
+	violation  logic.Term
+	terms      []logic.Term
+	widened    bool
+	quantified int // how many of the prover's it has the witnesses of
 }
 
 // prover returns the prover of an action. Instances for earlier goals slow it down, so it is renewed now and then.
@@ -44,14 +49,14 @@ func (s *Search) prover(number int) *prover {
 	if s.actions[number].Initial {
 		assumed = nil
 	}
-	s.provers[number] = &prover{q.NewSolver(s.actions[number], assumed, s.factory), s, map[*lemma]*goal{}, map[*lemma]bool{}, size}
+	s.provers[number] = &prover{Solver: q.NewSolver(s.actions[number], assumed, s.factory), search: s, goals: map[*lemma]*goal{}, known: map[*lemma]bool{}, size: size}
 	return s.provers[number]
 }
 
 func (p *prover) goal(l *lemma) *goal {
-	if p.goals[l] == nil {
-		g := &goal{violation: p.Store.Not(p.Ground(p.After(p.Action, l.Body)))}
-		g.terms = p.Terms([]logic.Term{g.violation}, 1, nil)
+	if g := p.goals[l]; g == nil || g.quantified < min(len(p.quantified), maxQuantified) && !g.widened {
+		g = &goal{violation: p.Store.Not(p.Ground(p.After(p.Action, l.Body))), quantified: len(p.quantified)}
+		g.terms = p.Terms(append([]logic.Term{g.violation}, p.quantified...), 1, nil)
 		p.goals[l] = g
 	}
 	return p.goals[l]
@@ -65,7 +70,9 @@ func (p *prover) widen(l *lemma, g *goal) {
 	var templates []step.Universal
 	for _, atom := range s.atoms {
 		variables := p.Store.Loose(atom.Term)
-		if len(variables) == 1 {
+		if len(variables) == 0 && p.Store.HasQuantifier(atom.Term) {
+			goals = append(goals, p.Hoist(atom.Term))
+		} else if len(variables) == 1 {
 			templates = append(templates, step.Universal{Variables: variables, Body: p.Hoist(atom.Term)})
 		}
 		if !slices.ContainsFunc(variables, func(v logic.Term) bool { return !slices.Contains(l.Variables, v) }) {
@@ -82,8 +89,12 @@ func (p *prover) instantiate(l *lemma, terms []logic.Term) bool {
 	p.known[l] = true
 	instance := p.Store.Substitute(p.Hoist(l.Body), l.Variables, terms)
 	p.search.work += 5
-	if p.Store.HasQuantifier(l.Body) {
-		p.Terms([]logic.Term{instance}, 1, nil)
+	for _, literal := range l.cube {
+		if atom := l.scope.places[literal.Place].atom().Term; p.Store.HasQuantifier(atom) {
+			if ground := p.Store.Substitute(p.Hoist(atom), l.Variables, terms); !slices.Contains(p.quantified, ground) {
+				p.quantified = append(p.quantified, ground)
+			}
+		}
 	}
 	return p.Add(p.Store.Implies(l.activation, instance))
 }
