@@ -84,7 +84,7 @@ type Result struct {
 	Mined      int // how many predicates the search could choose from
 	Queries    int
 	Samples    int // reachable states
-	// Missing lists predicates that seem to be lacking, and MissingIndices declares any new variables in them.
+	// Missing lists predicates that the given ones seem to lack, and MissingIndices declares any new variables in them.
 	Missing        []string
 	MissingIndices string
 }
@@ -253,6 +253,9 @@ func (j *job) giveUp(reason string) *Result {
 
 // finish turns a time limit into a verdict.
 func (j *job) finish(ctx context.Context, err error) (*Result, error) {
+	if j.result.Verdict.Fails() {
+		j.result.Missing, j.result.MissingIndices = nil, ""
+	}
 	if j.explorer != nil {
 		j.result.Samples = len(j.explorer.States)
 	}

@@ -18,7 +18,7 @@ const explainingWork = 10 * second
 // real one, and else for the predicates that would have excluded it.
 func (j *job) explain(ctx context.Context, what string, obstacle logic.Term) error {
 	s := j.newSchedule(j.minedAttempts()...)
-	s.limit = min(s.limit, explainingWork)
+	s.limit = explainingWork
 	found, err := s.run(ctx)
 	if err != nil || found.refuted {
 		return err

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"assay/engines/abstraction/flat"
 	"assay/engines/abstraction/mine"
 	"assay/engines/abstraction/predicate"
 	"assay/engines/abstraction/search"
@@ -18,8 +19,8 @@ const firstSamples = 1200
 
 // Prove settles a system's properties and assertions by any means: simulation,
 // BMC, induction, and a search for an invariant over the set's predicates or, if
-// it has none, over mined ones. When given predicates are not enough, the verdict
-// is unknown and the result says which seem to be missing.
+// it has none, over mined ones. When given predicates are not enough, mined
+// ones join them, and the result says which were missing.
 //
 // It returns an error only for a bad argument, an interrupt or a missing solver.
 func Prove(ctx context.Context, original *system.System, set predicate.Set, options Options) (*Result, error) {
@@ -48,15 +49,21 @@ func (j *job) prove(ctx context.Context) error {
 		}
 		outcome, err = j.newSchedule(attempts...).run(ctx)
 	}
+	obstacle := outcome.obstacle
+	if err == nil && outcome.settled == nil && !outcome.refuted && len(j.tests) > 0 {
+		if outcome, err = j.newSchedule(j.minedAttempts()...).run(ctx); outcome.settled != nil {
+			j.suggest(outcome.clauses)
+		} else {
+			j.suggestFrom(obstacle)
+		}
+	}
 	switch {
 	case err != nil || outcome.refuted:
 		return err
 	case outcome.settled != nil:
 		return j.conclude(ctx, outcome)
-	case len(j.tests) > 0:
-		return j.explain(ctx, "these predicates give no proof", outcome.obstacle)
 	}
-	return j.lastResort(ctx, outcome.reason+"; give predicates or a helper invariant, or ghost state for what the proof must remember")
+	return j.lastResort(ctx, outcome.reason+"; give further predicates or a helper invariant, or ghost state for what the proof must remember")
 }
 
 // conclude has the clauses that a search found proved again.
@@ -76,13 +83,28 @@ func (j *job) conclude(ctx context.Context, found outcome) error {
 	if !settled {
 		return j.lastResort(ctx, "the search found an invariant, but the induction checker could not confirm it")
 	}
+	j.noteUnfired()
 	if j.result.Method == ByMined {
+		j.result.Predicates = nil
 		j.result.Mined = found.settled.language().Len(len(found.settled.bounds.Lengths) - 1)
 		for _, atom := range j.atomsOf(found.clauses) {
 			j.result.Predicates = append(j.result.Predicates, j.text(atom))
 		}
 	}
 	return nil
+}
+
+// noteUnfired warns of a proof that may hold only because little can happen.
+func (j *job) noteUnfired() {
+	var unfired []string
+	for _, a := range j.Actions {
+		if !j.explorer.Fired[a] && slices.ContainsFunc(j.Fields, func(field *flat.Field) bool { return !field.Idle && a.Writes(field) != logic.None }) {
+			unfired = append(unfired, a.Name)
+		}
+	}
+	if j.result.Verdict == verdict.Proved && len(unfired) > 0 && len(j.explorer.States) > 0 {
+		j.result.Notes = append(j.result.Notes, "the simulation never saw these actions change the state, so check that they can: "+listed(unfired))
+	}
 }
 
 func (j *job) atomsOf(clauses []search.Clause) (atoms []logic.Term) {

@@ -29,29 +29,35 @@ type checkCommand struct {
 	Simulate  *int     `placeholder:"STEPS" help:"In place of the control block, run on random values."`
 	Symbolic  *int     `placeholder:"STEPS" help:"In place of the control block, print the state at each step as terms."`
 
-	Properties []string `sep:"none" placeholder:"P,..." help:"Names or expressions for --bmc, --induction and --simulate; the default is every invariant."`
+	Properties []string `sep:"none" placeholder:"P,..." help:"Names or expressions for --bmc, --induction, --simulate, --prove and the like; the default is every invariant."`
 	Assume     []string `sep:"none" placeholder:"P,..." help:"Names or expressions that --induction assumes without proof."`
 	Show       []string `sep:"none" placeholder:"E,..." help:"Expressions to show in place of all the variables."`
 	Seed       *uint64  `placeholder:"N" help:"The first seed of --simulate; the default is 0."`
 	Runs       *int     `placeholder:"N" help:"How many runs --simulate tries; the default is 1."`
 	Start      *string  `enum:"init,any" placeholder:"init|any" help:"Where --symbolic starts; the default is init."`
 
+	proveFlags
 	exportFlags
 	checkFlags
 }
 
 func (c *checkCommand) Run(run *invocation) error {
 	factory, err := auto.Named(c.Solver)
-	if err = errors.Join(err, c.conflict()); err != nil {
+	if err = errors.Join(err, c.conflict(), c.proveConflict()); err != nil {
 		return err
 	}
 	model, err := uclid.ReadFiles(run.context, engine.Options{Main: c.Main, InferModifies: c.InferModifies}, c.Files...)
+	if err == nil {
+		model, err = c.edit(run.context, model)
+	}
 	if err != nil {
 		return err
 	}
 	ctx, cancel := c.limit(run.context)
 	defer cancel()
 	switch {
+	case c.methods() > 0:
+		return c.find(ctx, run, model, factory)
 	case c.Simulate != nil:
 		return c.simulate(ctx, run, model, factory)
 	case c.Symbolic != nil:
@@ -69,7 +75,7 @@ func (c *checkCommand) conflict() error {
 		message string
 	}{
 		{simulates && symbolic || proves && (simulates || symbolic), "--simulate and --symbolic each run alone"},
-		{len(c.Properties) > 0 && c.BMC == nil && c.Induction == nil && !simulates, "--properties needs --bmc, --induction or --simulate"},
+		{len(c.Properties) > 0 && c.BMC == nil && c.Induction == nil && !simulates && c.methods() == 0, "--properties needs --bmc, --induction, --simulate, --prove or the like"},
 		{len(c.Assume) > 0 && c.Induction == nil, "--assume needs --induction"},
 		{(c.Seed != nil || c.Runs != nil) && !simulates, "--seed and --runs need --simulate"},
 		{c.Start != nil && !symbolic, "--start needs --symbolic"},

@@ -25,6 +25,11 @@ type topic struct {
 func topics() []topic {
 	return []topic{
 		proofTopic(),
+		inferenceTopic(),
+		invariantTopic(),
+		matrixTopic(),
+		dependencyTopic(),
+		actionTopic(),
 		simulationTopic(),
 		symbolicTopic(),
 		textTopic(),

@@ -44,13 +44,25 @@ func (n *Notation) Fresh(names ...string) string {
 
 // Text returns a literal as source.
 func (n *Notation) Text(store *logic.Store, literal logic.Term) string {
-	text, _ := store.Source(n.abbreviate(store, literal), maxText)
+	return n.source(store, n.abbreviate(store, literal))
+}
+
+func (n *Notation) source(store *logic.Store, term logic.Term) string {
+	if op := store.Op(term); op == logic.OpForall || op == logic.OpExists {
+		variables, body := store.Binder(term)
+		return op.Symbol() + " (" + n.Declarations(store, variables) + ") :: " + n.source(store, body)
+	}
+	text, _ := store.Source(term, maxText)
 	return text
 }
 
 // abbreviate replaces a compound literal by the application of a definition that has its value.
 func (n *Notation) abbreviate(store *logic.Store, literal logic.Term) logic.Term {
 	const mostTerms = 40
+	if store.Op(literal) == logic.OpNot && store.Op(store.Arg(literal, 0)) == logic.OpForall {
+		variables, body := store.Binder(store.Arg(literal, 0))
+		return store.Exists(variables, store.Not(body))
+	}
 	if store.Op(literal) == logic.OpNot {
 		return store.Not(n.abbreviate(store, store.Arg(literal, 0)))
 	}
@@ -83,7 +95,7 @@ func (n *Notation) abbreviate(store *logic.Store, literal logic.Term) logic.Term
 // operand is Text, in parentheses where && or ==> could take it apart.
 func (n *Notation) operand(store *logic.Store, literal logic.Term) string {
 	short := n.abbreviate(store, literal)
-	text, _ := store.Source(short, maxText)
+	text := n.source(store, short)
 	if op := store.Op(short); op == logic.OpAnd || op == logic.OpOr || op == logic.OpIte || op.Binds() {
 		return "(" + text + ")"
 	}

@@ -32,8 +32,8 @@ type Explorer struct {
 	States []*State
 	// Violation is the first run found in which a property or an assertion fails.
 	Violation *Run
-	// Fired holds, for each action, the shallowest state to which it led by changing something.
-	fired map[*flat.Action]*State
+	// Fired holds the actions that were seen to change a state.
+	Fired map[*flat.Action]bool
 
 	*Machine
 	initial           *action
@@ -48,7 +48,7 @@ type Explorer struct {
 
 // NewExplorer returns an explorer that has found nothing yet.
 func NewExplorer(system *flat.System) *Explorer {
-	e := &Explorer{Machine: NewMachine(system), seen: map[uint64]bool{}, fired: map[*flat.Action]*State{}}
+	e := &Explorer{Machine: NewMachine(system), seen: map[uint64]bool{}, Fired: map[*flat.Action]bool{}}
 	e.constraints, e.properties = e.compileAll(system.Constraints), e.compileAll(system.Properties)
 	e.initial = e.compileAction(system.Initial)
 	e.initial.guard = slices.Concat(e.compileAll(system.Axioms), e.initial.guard, e.compileAll(system.Initial.Constraints))
@@ -204,9 +204,7 @@ func (e *Explorer) record(state *State) *State {
 		}
 		return nil
 	}
-	if first := e.fired[state.action.Action]; first == nil || state.depth < first.depth {
-		e.fired[state.action.Action] = state
-	}
+	e.Fired[state.action.Action] = true
 	e.Enter(state)
 	if key := e.signature(); !e.seen[key] {
 		e.seen[key], e.frontier = true, append(e.frontier, state)

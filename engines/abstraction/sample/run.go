@@ -16,14 +16,6 @@ type Run struct {
 	Steps int
 }
 
-// Firing returns a short run whose last step is an action that changes the state, or nil if none was seen.
-func (e *Explorer) Firing(a *flat.Action) *Run {
-	if after := e.fired[a]; after != nil {
-		return e.runTo(after.before, after.action)
-	}
-	return nil
-}
-
 // path returns the states after each step, from the initial one to the given one.
 func path(last *State) (states []*State) {
 	for state := last; state.depth >= 0; state = state.before {
@@ -68,7 +60,7 @@ func (e *Explorer) replay(steps []*State, inputs *entries, failure *action) *Sta
 	return nil
 }
 
-// runTo describes the way to a state, and then an action from it unless that is nil.
+// runTo describes the way to a state, and then the failure of an assertion unless that is nil.
 func (e *Explorer) runTo(last *State, final *action) *Run {
 	run := &Run{Steps: last.depth}
 	for _, state := range path(last)[1:] {

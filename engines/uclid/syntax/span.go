@@ -99,3 +99,17 @@ type Warning struct {
 }
 
 func (w Warning) String() string { return w.Position.String() + ": " + w.Message }
+
+// Erase returns files with all but the line breaks of some of their spans left out. The spans must not overlap.
+func Erase(files []source.File, spans []Span) []source.File {
+	erased := slices.Clone(files)
+	spans = slices.SortedFunc(slices.Values(spans), func(a, b Span) int { return b.start - a.start })
+	for index, file := range files {
+		for place, span := range spans {
+			if text := erased[index].Text; span.file.File == file && !slices.Contains(spans[:place], span) {
+				erased[index].Text = text[:span.start] + strings.Repeat("\n", strings.Count(span.Source(), "\n")) + text[span.end:]
+			}
+		}
+	}
+	return erased
+}

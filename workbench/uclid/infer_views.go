@@ -1,0 +1,145 @@
+package uclid
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"assay/engines/abstraction"
+	"assay/engines/uclid/control"
+	"assay/engines/verdict"
+	"assay/plotting"
+	"assay/workbench/proofview"
+)
+
+// MarshalJSON returns what `assay check --prove --json` prints.
+func (r *Inferred) MarshalJSON() ([]byte, error) {
+	type invariant struct {
+		Name string `json:"name"`
+		Text string `json:"text"`
+	}
+	summary := struct {
+		control.Summary
+		Warnings   []string           `json:"warnings"`
+		Method     abstraction.Method `json:"method,omitempty"`
+		Invariants []invariant        `json:"invariants"`
+		Source     string             `json:"source"`
+		Predicates []string           `json:"predicates"`
+		Missing    []string           `json:"missing,omitempty"`
+		Added      [][]string         `json:"added,omitempty"`
+	}{control.Summarize(&r.Result), texts(r.warnings), r.found.Method, []invariant{}, r.found.Source(), append([]string{}, r.found.Predicates...), r.found.Missing, nil}
+	for _, one := range r.found.Invariants {
+		summary.Invariants = append(summary.Invariants, invariant{one.Name, one.Text})
+	}
+	if r.fixed != nil {
+		summary.Added = r.fixed.Added
+	}
+	return marshal(summary)
+}
+
+// Text returns the result for a terminal, where the verdict comes last.
+func (r *Inferred) Text() string {
+	return plotting.Page{warningsView(r.warnings), r.findings(), proofview.Headline(&r.Result)}.Plain()
+}
+
+func (r *Inferred) view() plotting.View {
+	return plotting.Page{proofview.Headline(&r.Result), warningsView(r.warnings), r.findings(), proofview.Details(&r.Result, r.model.files)}
+}
+
+func (r *Inferred) findings() plotting.View {
+	const mostUnfolded = 40
+	page := plotting.Page{plotting.Paragraph(r.story())}
+	if r.fixed != nil {
+		page = append(page, r.iterationsView())
+	}
+	if count := len(r.found.Invariants); count > 0 {
+		title := "The invariant, to paste into the model"
+		if r.Verdict != verdict.Proved {
+			title = "The reached set, which is invariant but too weak"
+		}
+		page = append(page, plotting.Details{Summary: title, Body: plotting.Page{plotting.CodeBlock(strings.TrimSpace(r.found.Source()))}, Open: count <= mostUnfolded && r.Verdict == verdict.Proved})
+	}
+	return append(page, r.missingView(), r.counterexamples(), proofview.Caveats(&r.Result))
+}
+
+// story says how the verdict was reached.
+func (r *Inferred) story() string {
+	found, count := r.found, proofview.Count
+	var story string
+	if r.fixed != nil && r.fixed.Converged {
+		story = fmt.Sprintf("With %s, the fixed point has %s and takes %s. ", count(len(found.Predicates), "predicate"), count(len(r.reached(len(r.fixed.Added))), "abstract state"), count(r.images(), "image"))
+	}
+	switch {
+	case r.Verdict == verdict.Vacuous:
+	case found.Method == abstraction.BySimulation:
+		story += "Random simulation met the violation, and a bounded check replayed it. There may be a shorter trace."
+	case found.Method == abstraction.ByBMC:
+		story += "A bounded check found the violation and replayed it."
+	case found.Method == abstraction.ByInduction:
+		story += "Induction needs no further invariant."
+	case found.Method == abstraction.ByFixedPoint:
+		story += "Plain induction then proved it invariant, together with the properties."
+	case found.Method == abstraction.ByGiven, found.Method == abstraction.ByMined:
+		predicates := count(len(found.Predicates), "given predicate")
+		if found.Method == abstraction.ByMined {
+			predicates = count(found.Mined, "mined predicate")
+		}
+		story += fmt.Sprintf("A search over %s, guided by %s, found %s. Plain induction then proved them together with the properties.",
+			predicates, count(found.Samples, "simulated state"), count(len(found.Invariants), "clause"))
+	}
+	return strings.TrimSpace(story)
+}
+
+func (r *Inferred) missingView() plotting.View {
+	if len(r.found.Missing) == 0 {
+		return nil
+	}
+	title, lines := "Predicates that seem to be missing", []string{}
+	if r.Verdict == verdict.Proved {
+		title = "The given predicates were not enough; the proof also uses these"
+	}
+	if r.found.MissingIndices != "" {
+		lines = append(lines, "index "+r.found.MissingIndices+";")
+	}
+	for _, text := range r.found.Missing {
+		lines = append(lines, "predicate "+text+";")
+	}
+	return plotting.Details{Summary: title, Body: plotting.Page{plotting.CodeBlock(strings.Join(lines, "\n"))}, Open: true}
+}
+
+// iterationsView shows a small reached set whole, and of a large one how it grows.
+func (r *Inferred) iterationsView() plotting.View {
+	const mostInRow, mostListed, mostInHeader = 8, 400, 6
+	added := r.fixed.Added
+	small := len(r.reached(len(added))) <= mostInRow
+	steps := plotting.Table{Columns: []string{"iteration", "new", "reached", "new states"}}
+	if small {
+		steps.Columns[3] = "reached set"
+	}
+	letters, states := plotting.Table{Columns: []string{"letter", "predicate"}, MaxRows: -1}, plotting.Table{Columns: []string{"iteration", "state"}, MaxRows: mostListed}
+	for place, name := range r.found.Predicates {
+		letters.Add(plotting.Int(place+1), plotting.Code(strings.Join(strings.Fields(name), " ")))
+	}
+	total := 0
+	for iteration, fresh := range added {
+		total += len(fresh)
+		shown := strings.Join(fresh[:min(len(fresh), 3)], "  ")
+		if small {
+			shown = "{" + strings.Join(r.reached(iteration+1), ", ") + "}"
+		} else if len(fresh) > 3 {
+			shown += "  …"
+		}
+		steps.Add(plotting.Int(iteration), plotting.Int(len(fresh)), plotting.Int(total), plotting.Code(shown))
+		for _, state := range fresh {
+			states.Add(plotting.Int(iteration), plotting.Code(state))
+		}
+	}
+	if r.fixed.Converged {
+		steps.Add(plotting.Int(len(added)), plotting.Int(0), plotting.Int(total), plotting.Text("fixed point"))
+	}
+	page := plotting.Page{steps, plotting.Details{Summary: "What the letters of a state stand for", Body: plotting.Page{letters}, Open: len(letters.Rows) <= mostInHeader}}
+	if !small {
+		page = append(page, proofview.Unprinted(plotting.Fold("All "+strconv.Itoa(total)+" abstract states", states)))
+	}
+	return page
+}
