@@ -53,7 +53,7 @@ func Write(run *replay.Run, parameters map[string]string, expectations []Expecta
 	for line := range strings.Lines(comment) {
 		w.line("// %s", strings.TrimRight(line, "\r\n"))
 	}
-	w.line("`timescale 1ns/1ps\nmodule %s;", benchModule)
+	w.line("module %s;", benchModule) // with no time scale of its own, its delays are long beside the design's
 	w.declarations(parameters)
 	w.line("  initial begin\n    assay_errors = 0;\n    #1;")
 	w.startState()
