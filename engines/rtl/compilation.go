@@ -1,12 +1,14 @@
 package rtl
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"assay/engines/rtl/slang"
@@ -17,10 +19,11 @@ import (
 // A compilation holds the sources as slang is to see them.
 type compilation struct {
 	Sources
-	scratch string
-	files   *slang.Files
-	units   []unit
-	folders []string // of library modules
+	scratch       string
+	files         *slang.Files
+	units         []unit
+	folders       []string // of library modules
+	propertyPaths []string
 }
 
 // A unit is a source or a library file.
@@ -140,6 +143,29 @@ func (c *compilation) arguments() []string {
 	return arguments
 }
 
+// elaborate reads everything as SystemVerilog or, if that fails, the .v files with only the keywords of Verilog-2005.
+func (c *compilation) elaborate(ctx context.Context) (*slang.Tree, error) {
+	arguments := append(c.arguments(), "--top", c.Top)
+	tree, err := slang.Elaborate(ctx, c.scratch, c.files, arguments)
+	var fault *source.Error
+	if !errors.As(err, &fault) || !strings.HasSuffix(fault.Position.File, ".v") {
+		return tree, err
+	}
+	for _, u := range c.units {
+		if strings.HasSuffix(u.Name, ".v") {
+			arguments = append(arguments, "--map-keyword-version", "1364-2005+"+u.path)
+		}
+	}
+	for _, path := range c.propertyPaths {
+		arguments = append(arguments, "--map-keyword-version", "1800-2017+"+path)
+	}
+	tree, again := slang.Elaborate(ctx, c.scratch, c.files, arguments)
+	if errors.As(again, &fault) && !strings.HasPrefix(fault.Position.File, "property") && !strings.HasPrefix(fault.Message, "unknown module") {
+		return nil, err
+	}
+	return tree, again
+}
+
 // assignments returns name=value for each entry, in order. An empty value gives only the name.
 func assignments(values map[string]string) (list []string) {
 	for _, name := range slices.Sorted(maps.Keys(values)) {
@@ -159,13 +185,13 @@ func (c *compilation) addProperties(texts []string, isLabel func(string) bool) e
 			continue
 		}
 		// The text has a file of its own, so that positions in it are the user's.
-		shown := propertyFile(texts, i)
-		if _, err := c.write(fmt.Sprintf("text%d", i), text, shown); err != nil {
-			return err
-		}
 		assertion := fmt.Sprintf("%s: assert property (`include \"assay$text%d\"\n);", askedLabel(i), i)
-		if _, err := c.write(fmt.Sprintf("assertion%d", i), assertion, shown); err != nil {
-			return err
+		for _, file := range [...]source.File{{Name: "text", Text: text}, {Name: "assertion", Text: assertion}} {
+			path, err := c.write(file.Name+strconv.Itoa(i), file.Text, propertyFile(texts, i))
+			if err != nil {
+				return err
+			}
+			c.propertyPaths = append(c.propertyPaths, path)
 		}
 		fmt.Fprintf(&includes, " `include \"assay$assertion%d\" ", i)
 	}

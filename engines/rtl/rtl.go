@@ -104,7 +104,7 @@ func (c *compilation) load(ctx context.Context, texts []string, isLabel func(str
 	if err := c.addProperties(texts, isLabel); err != nil {
 		return nil, err
 	}
-	tree, err := slang.Elaborate(ctx, c.scratch, c.files, append(c.arguments(), "--top", c.Top))
+	tree, err := c.elaborate(ctx)
 	if err != nil {
 		return nil, c.explain(err)
 	}

@@ -163,6 +163,9 @@ func (r *Reader) setTime(word []byte) error {
 		}
 		time = time*10 + uint64(digit-'0')
 	}
+	if r.cutShort() {
+		return io.EOF
+	}
 	if time < r.time {
 		return r.errorf("time goes back from #%d to %s", r.time, quote(word))
 	}
