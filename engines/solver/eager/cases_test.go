@@ -168,3 +168,27 @@ func TestModelsPreferSmallCounters(t *testing.T) {
 		}
 	}
 }
+
+// The function makes the graph of equations complete, with too many triangles
+// to constrain in advance.
+func TestTransitivityOnALargeGraph(t *testing.T) {
+	s := logic.NewStore()
+	word := s.UninterpretedSort("word")
+	p := s.NewFunc("p", []logic.Sort{word}, logic.Bool)
+	first := s.NewVar("x", word)
+	last, links := first, []logic.Term{s.Apply(p, first)}
+	for i := range 120 {
+		next := s.NewVar(fmt.Sprint("x", i), word)
+		links, last = append(links, s.And(s.Apply(p, next), s.Or(s.Eq(last, next), s.Eq(first, next)))), next
+	}
+	embedded := eager.New(s)
+	embedded.Assert(s.And(links[1:]...))
+	for _, c := range []struct {
+		formula logic.Term
+		want    solver.Status
+	}{{links[0], solver.Sat}, {s.Distinct(first, last), solver.Unsat}} {
+		if got := decide(t, embedded, assume(c.formula)); got.Status != c.want {
+			t.Errorf("got %v (%s), want %v", got.Status, got.Reason, c.want)
+		}
+	}
+}

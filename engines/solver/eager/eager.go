@@ -137,15 +137,18 @@ func (s *Solver) attempt(ctx context.Context, query solver.Query, oneShot bool) 
 	if err != nil {
 		return solver.Result{}, err
 	}
-	satisfiable, err := p.search.Solve(ctx, literals, sat.Limits{Ticks: p.allowance().Ticks, Memory: memory})
+	assignment, err := p.solve(ctx, literals, p.allowance().Ticks)
+	if assignment != nil && query.Model {
+		assignment, err = p.readable(ctx, literals, assignment)
+	}
 	if !oneShot && (err == nil || errors.Is(err, sat.ErrTicks)) {
 		s.problem = p
 	}
 	if err != nil {
 		return solver.Result{}, err
 	}
-	if satisfiable {
-		return p.satisfied(p.solution(ctx, literals, query.Model), assumed, query)
+	if assignment != nil {
+		return p.satisfied(assignment, assumed, query)
 	}
 	if len(p.assumed) == 1 {
 		p.refuted = p.assumed[0]

@@ -205,6 +205,7 @@ func bitNames(row, used, width int) []string {
 // formulas. It fails as Explain does.
 func ExportDIMACS(ctx context.Context, out io.Writer, store *logic.Store, formulas ...logic.Term) error {
 	p := newProblem(store)
+	p.options.Complete = true
 	var literals []circuit.Literal
 	p.export = func(clause []circuit.Literal) { literals = append(append(literals, clause...), 0) }
 	if err := p.meter.Run(ctx, verdict.LimitsOf(ctx).Memory/bytesPerStep, func() { p.extend(formulas, nil) }); err != nil {

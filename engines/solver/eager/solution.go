@@ -2,6 +2,7 @@ package eager
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"assay/engines/solver/eager/circuit"
@@ -16,20 +17,38 @@ const (
 	smallTicks    = 5
 )
 
-func (p *problem) assignment() circuit.Assignment {
-	return p.circuit.Simulate(func(input circuit.Bit) bool {
-		literal := p.clauses.Known(input)
-		return literal != 0 && p.search.Holds(literal)
-	})
+// solve searches for an assignment that keeps transitivity. It returns nil if there is none.
+func (p *problem) solve(ctx context.Context, assumptions []circuit.Literal, ticks int) (circuit.Assignment, error) {
+	memory := verdict.LimitsOf(ctx).Memory
+	for round := 0; ticks == 0 || round <= 4*ticks; round++ {
+		satisfiable, err := p.search.Solve(ctx, assumptions, sat.Limits{Ticks: ticks, Memory: memory})
+		if !satisfiable {
+			return nil, err
+		}
+		assignment := p.circuit.Simulate(func(input circuit.Bit) bool {
+			literal := p.clauses.Known(input)
+			return literal != 0 && p.search.Holds(literal)
+		})
+		refined := false
+		if err := p.meter.Run(ctx, memory/bytesPerStep, func() { refined = p.encoder.Refine(assignment) }); err != nil {
+			return nil, err
+		}
+		if !refined {
+			return assignment, nil
+		}
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+	}
+	return nil, sat.ErrTicks
 }
 
-// solution returns the assignment of a successful search. If people will read
-// it, it searches briefly for one whose counters are small: first from 0 to 7,
-// then, for those that cannot be, from 0 to 63, then from -8 to -1.
-func (p *problem) solution(ctx context.Context, assumptions []circuit.Literal, readable bool) circuit.Assignment {
-	first, counters := p.assignment(), p.encoder.CounterInputs()
-	if !readable || len(counters) == 0 {
-		return first
+// readable searches briefly for an assignment like first whose counters are
+// small: from 0 to 7, or, for those that cannot be, from 0 to 63, or from -8 to -1.
+func (p *problem) readable(ctx context.Context, assumptions []circuit.Literal, first circuit.Assignment) (circuit.Assignment, error) {
+	counters := p.encoder.CounterInputs()
+	if len(counters) == 0 {
+		return first, nil
 	}
 	setbacks := make([]int, len(counters))
 	for range smallAttempts {
@@ -37,13 +56,12 @@ func (p *problem) solution(ctx context.Context, assumptions []circuit.Literal, r
 		for i, word := range counters {
 			wishes[i] = p.wish(word, setbacks[i])
 		}
-		satisfiable, err := p.search.Solve(ctx, slices.Concat(assumptions, slices.Concat(wishes...)),
-			sat.Limits{Ticks: smallTicks, Memory: verdict.LimitsOf(ctx).Memory})
-		if err != nil {
+		assignment, err := p.solve(ctx, slices.Concat(assumptions, slices.Concat(wishes...)), smallTicks)
+		if errors.Is(err, sat.ErrTicks) {
 			break
 		}
-		if satisfiable {
-			return p.assignment()
+		if assignment != nil || err != nil {
+			return assignment, err
 		}
 		for i, wish := range wishes {
 			if slices.ContainsFunc(wish, p.search.Failed) {
@@ -51,7 +69,7 @@ func (p *problem) solution(ctx context.Context, assumptions []circuit.Literal, r
 			}
 		}
 	}
-	return first
+	return first, nil
 }
 
 // wish returns literals that keep a counter small, after so many setbacks.

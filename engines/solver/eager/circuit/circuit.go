@@ -110,8 +110,8 @@ func (c *Circuit) Mux(test, yes, no Bit) Bit {
 // An Assignment gives every bit of a circuit its value.
 type Assignment []bool
 
-// Holds returns the value of b.
-func (a Assignment) Holds(b Bit) bool { return a[b.node()] != b.negated() }
+// Holds returns the value of b. An input made since the assignment is false.
+func (a Assignment) Holds(b Bit) bool { return (int(b.node()) < len(a) && a[b.node()]) != b.negated() }
 
 // Simulate computes all the gates from the inputs.
 func (c *Circuit) Simulate(input func(Bit) bool) Assignment {

@@ -28,6 +28,8 @@ type Options struct {
 	AllCounters bool
 	// SpareBits widens counters, so that more formulas can be added.
 	SpareBits int
+	// Complete writes every constraint at once, so that Refine is never needed.
+	Complete bool
 	// Codes gives the bits of each variable that is only compared, in place of
 	// variables for equations. It needs formulas without functions.
 	Codes func(variable logic.Term) circuit.Word
