@@ -45,30 +45,32 @@ func New(store *logic.Store) solver.Solver {
 	return &chooser{embedded: eager.NewSolver(store), z3: smtlib.NewZ3(store)}
 }
 
-// unlimited is the round from which there are no budgets.
-const unlimited = 6
+// unlimited is the level from which there are no budgets.
+const unlimited = 8
 
-// embeddedBudget gives about 30 ms for words in a first round of a first check,
-// since Z3 then tends to be faster. Otherwise it is near Z3's for the round: a
-// million steps, or 200 ticks, take about half a second.
-func embeddedBudget(round int, proven bool) eager.Budget {
-	if round >= unlimited {
+// embeddedBudget gives about 50 ms at level 0, and four times more at each next
+// one. Finite problems get 16 times that, since Z3 seldom wins on them.
+func embeddedBudget(level int) eager.Budget {
+	if level >= unlimited {
 		return eager.Budget{}
 	}
-	full := eager.Allowance{Steps: 2_000_000 << (2 * round), Ticks: 400 << (2 * round)}
-	if round == 0 && !proven {
-		brief := eager.Allowance{Steps: 100_000, Ticks: 30}
-		return eager.Budget{Bits: full, Equality: brief, Counters: brief}
+	at := func(level int) eager.Allowance {
+		return eager.Allowance{Steps: 100_000 << (2 * level), Ticks: 30 << (2 * level)}
 	}
-	return eager.Budget{Bits: full, Equality: full, Counters: full}
+	return eager.Budget{Bits: at(level + 2), Equality: at(level), Counters: at(level)}
 }
 
-// z3Budget gives a few seconds in the first round.
-func z3Budget(round int) uint32 {
-	if round >= unlimited {
+// z3Budget matches embeddedBudget. A first check, which is often the only one,
+// starts with a few seconds: Z3 does best on those, and loses its work at each turn.
+func z3Budget(level int, first bool) uint32 {
+	if level >= unlimited {
 		return 0
 	}
-	return uint32(min(int64(20_000_000)<<(2*round), math.MaxInt32))
+	resources := int64(300_000) << (2 * level)
+	if first {
+		resources *= 64
+	}
+	return uint32(min(resources, math.MaxInt32))
 }
 
 type chooser struct {
@@ -77,6 +79,7 @@ type chooser struct {
 	searched bool   // for Z3
 	missing  error  // why Z3 cannot be used
 	outside  bool   // the embedded solver has met what it cannot decide
+	level    int    // of the budgets; it rises when both back ends have run out
 	last     string // the back end that answered last
 }
 
@@ -99,20 +102,23 @@ func (c *chooser) Check(ctx context.Context, query solver.Query) (solver.Result,
 		return c.withoutZ3(ctx, query)
 	}
 	z3Next := c.last == tool.Z3.Name
-	for turn := 0; ; turn, z3Next = turn+1, !z3Next {
+	for turn := 1; ; turn, z3Next = turn+1, !z3Next {
 		try := c.tryEmbedded
 		if z3Next || c.outside {
 			try = c.tryZ3
 		}
-		if result, settled, err := try(ctx, query, turn/2); settled {
+		if result, settled, err := try(ctx, query, c.level); settled {
 			c.last = result.Backend
 			return result, err
+		}
+		if turn%2 == 0 {
+			c.level++
 		}
 	}
 }
 
-func (c *chooser) tryEmbedded(ctx context.Context, query solver.Query, round int) (result solver.Result, settled bool, err error) {
-	c.embedded.Budget = embeddedBudget(round, c.last == eager.Name)
+func (c *chooser) tryEmbedded(ctx context.Context, query solver.Query, level int) (result solver.Result, settled bool, err error) {
+	c.embedded.Budget = embeddedBudget(level)
 	result, err = c.embedded.Decide(ctx, query)
 	if result.Backend = eager.Name; ctx.Err() != nil {
 		result, err = solver.Stopped(ctx, eager.Name)
@@ -122,11 +128,11 @@ func (c *chooser) tryEmbedded(ctx context.Context, query solver.Query, round int
 	return result, err == nil, nil
 }
 
-func (c *chooser) tryZ3(ctx context.Context, query solver.Query, round int) (result solver.Result, settled bool, err error) {
+func (c *chooser) tryZ3(ctx context.Context, query solver.Query, level int) (result solver.Result, settled bool, err error) {
 	if c.outside {
-		round = unlimited
+		level = unlimited
 	}
-	c.z3.Resources = z3Budget(round)
+	c.z3.Resources = z3Budget(level, c.last == "")
 	result, err = c.z3.Check(ctx, query)
 	if result.Reason == smtlib.OutOfResources {
 		return result, false, nil

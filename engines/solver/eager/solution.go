@@ -17,10 +17,14 @@ const (
 	smallTicks    = 5
 )
 
+// clausesPerTick converts the cost of one round of refinement into ticks.
+const clausesPerTick = 50_000
+
 // solve searches for an assignment that keeps transitivity. It returns nil if there is none.
 func (p *problem) solve(ctx context.Context, assumptions []circuit.Literal, ticks int) (circuit.Assignment, error) {
 	memory := verdict.LimitsOf(ctx).Memory
-	for round := 0; ticks == 0 || round <= 4*ticks; round++ {
+	for limited := ticks > 0; !limited || ticks > 0; {
+		before := p.search.Spent()
 		satisfiable, err := p.search.Solve(ctx, assumptions, sat.Limits{Ticks: ticks, Memory: memory})
 		if !satisfiable {
 			return nil, err
@@ -38,6 +42,9 @@ func (p *problem) solve(ctx context.Context, assumptions []circuit.Literal, tick
 		}
 		if err := ctx.Err(); err != nil {
 			return nil, err
+		}
+		if limited {
+			ticks -= p.search.Spent() - before + p.clauses.Count/clausesPerTick
 		}
 	}
 	return nil, sat.ErrTicks

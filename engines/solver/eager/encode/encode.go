@@ -6,8 +6,8 @@
 // enough to hold a model if there is one (Bryant, Lahiri and Seshia, CAV 2002).
 // All other terms are only compared. Each equation between two of their g-terms
 // gets a variable, with transitivity over a chordal graph (Bryant and Velev,
-// "Boolean satisfiability with transitivity constraints", 2002), while p-terms
-// are equal only if they apply one function to equal arguments. Other
+// "Boolean satisfiability with transitivity constraints", 2002) or on demand,
+// while p-terms are equal only if they apply one function to equal arguments. Other
 // functions are eliminated by Ackermann's constraints.
 package encode
 

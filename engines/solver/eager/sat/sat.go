@@ -38,6 +38,7 @@ type Solver struct {
 	gini       *gini.Gini
 	control    *chan bool
 	checkModel *bool
+	spent      int
 	failed     map[int]bool
 	// refuted says that the clauses alone are unsatisfiable, which gini
 	// forgets when a clause is added.
@@ -98,7 +99,9 @@ func (s *Solver) Solve(ctx context.Context, assumptions []int, limits Limits) (s
 	defer watcher.Wait()
 	defer end(nil)
 	watcher.Go(func() { watch(ctx, end, control, limits) })
-	switch s.gini.Solve() {
+	answer := s.gini.Solve()
+	s.spent += 1 + limits.Ticks - drain(control)
+	switch answer {
 	case 1:
 		return true, nil
 	case -1:
@@ -129,14 +132,26 @@ func watch(ctx context.Context, end context.CancelCauseFunc, control chan bool, 
 			}
 		}
 	}
-	for range limits.Ticks {
-		select {
-		case <-control:
-		default:
-		}
-	}
+	drain(control)
 	control <- true
 }
+
+// drain empties a control channel, and counts the ticks that it still allowed.
+func drain(control chan bool) (left int) {
+	for {
+		select {
+		case stop := <-control:
+			if !stop {
+				left++
+			}
+		default:
+			return left
+		}
+	}
+}
+
+// Spent counts the ticks of all searches that had a limit, rounding each one up.
+func (s *Solver) Spent() int { return s.spent }
 
 // Holds returns the value of a literal after a satisfiable search.
 func (s *Solver) Holds(literal int) bool {
