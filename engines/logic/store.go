@@ -136,7 +136,9 @@ const (
 	overLambda   // a lambda under updates and if-then-elses
 	constantLeaf // a constant, or if-then-elses with a constant among their leaves
 
-	inherited = hasQuantifier | hasLambda
+	hasOpenConst // a constant array with an index of an uninterpreted sort
+
+	inherited = hasQuantifier | hasLambda | hasOpenConst
 )
 
 func (s *Store) node(t Term) *node { return &s.nodes.all()[t] }
@@ -215,6 +217,14 @@ func (s *Store) summarize(n *node, args []Term) {
 		n.height = min(max(yes.height, no.height), 254) + 1
 	case OpUpdate:
 		n.flags |= s.node(args[0]).flags & overLambda
+	case OpConstArray:
+		if slices.ContainsFunc(s.Info(n.sort).Indices, s.isOpen) {
+			n.flags |= hasOpenConst
+		}
+	case OpEq:
+		if n.flags&hasOpenConst != 0 && s.Kind(s.Sort(args[0])) == KindArray {
+			n.flags |= hasLambda
+		}
 	case OpLambda:
 		n.flags |= hasLambda | overLambda
 	case OpForall, OpExists:
@@ -226,6 +236,15 @@ func (s *Store) summarize(n *node, args []Term) {
 			return slices.Contains(args[:len(args)-1], v)
 		}))
 	}
+}
+
+// isOpen reports whether a model can choose how many values a sort has.
+func (s *Store) isOpen(sort Sort) bool {
+	info := s.Info(sort)
+	if info.Kind == KindRecord {
+		return slices.ContainsFunc(info.Constructors[0].Fields, func(field Field) bool { return s.isOpen(field.Sort) })
+	}
+	return info.Kind == KindUninterpreted
 }
 
 func (s *Store) unionLoose(a, b int32) int32 {

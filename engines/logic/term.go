@@ -123,7 +123,9 @@ func (s *Store) FieldIndex(t Term) int { return int(s.node(t).q) }
 // HasQuantifier reports whether a quantifier occurs in t.
 func (s *Store) HasQuantifier(t Term) bool { return s.node(t).flags&hasQuantifier != 0 }
 
-// HasLambda reports whether a lambda occurs in t.
+// HasLambda reports whether a lambda occurs in t. A constant array over an
+// uninterpreted sort counts as one where it is compared: the equation can bound
+// the size of the sort, which solvers of arrays take to be infinite.
 func (s *Store) HasLambda(t Term) bool { return s.node(t).flags&hasLambda != 0 }
 
 // Loose returns the OpBound variables that occur in t outside their binders.
