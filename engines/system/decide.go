@@ -168,10 +168,7 @@ func (l *lane) decide(ctx context.Context, t *task) error {
 	}
 	answer, err := l.prover.Ask(ctx, Question{
 		Formula: t.Check.violation, Model: true, Split: l.actions(t), Lazy: l.unrolling.start == Initial,
-		Confirm: func(model *logic.Model) bool {
-			replayed, err := l.replay(t, model)
-			return err == nil && !replayed.Partial
-		},
+		Confirm: l.confirms(t),
 	})
 	if err != nil {
 		return err
@@ -192,6 +189,9 @@ func (l *lane) decide(ctx context.Context, t *task) error {
 			return nil
 		}
 		t.Verdict, l.satisfiable, l.reached[t.subject] = fails, len(t.hypotheses), true
+		if err := l.confirmWithoutLeaps(ctx, t); err != nil {
+			return err
+		}
 	case answer.Model != nil:
 		t.Trace = l.candidate(t, answer.Model)
 	default:

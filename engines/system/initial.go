@@ -45,6 +45,9 @@ func (s *System) rewriteInit(rewrite func(logic.Term) logic.Term) {
 	}
 	for index := range s.Init.Assumptions {
 		s.Init.Assumptions[index].Condition = rewrite(s.Init.Assumptions[index].Condition)
+		if leap := &s.Init.Assumptions[index].Leap; *leap != logic.None {
+			*leap = rewrite(*leap)
+		}
 	}
 	for index := range s.Init.Assertions {
 		assertion := &s.Init.Assertions[index]

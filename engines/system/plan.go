@@ -128,7 +128,7 @@ func (p *plan) addStage(step int) {
 	}
 	if step < p.last {
 		for _, property := range p.assumed {
-			p.assume(step, Assumption{property.Name, property.Position, property.Condition, true})
+			p.assume(step, Assumption{Name: property.Name, Position: property.Position, Condition: property.Condition, Justified: true})
 		}
 	}
 }

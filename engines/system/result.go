@@ -146,7 +146,7 @@ func outcomeOf(key subject, checks []*Check, passing verdict.Verdict, summary st
 	}
 	switch check := outcome.Witness; {
 	case check == nil:
-	case check.Verdict == verdict.NotInductive:
+	case check.Verdict == verdict.NotInductive && check.Reason == "":
 		outcome.Summary = "the induction step fails, from a state that may be unreachable"
 	case check.Verdict == verdict.Refuted && check.Case == ProcedureCase:
 		outcome.Summary = "fails from a state that meets the preconditions"

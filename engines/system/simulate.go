@@ -111,6 +111,8 @@ func (s *simulator) finish(run *Run, failed *claim, at int) {
 		run.Failure.Verdict, run.Failure.Reason = verdict.Unknown, "it fails in a run whose quantified assumptions could not be evaluated; try bmc"
 	} else if failed.Inductive {
 		run.Failure.Verdict = verdict.NotInductive
+	} else if s.leapt(failed, at) {
+		run.Failure.Verdict, run.Failure.Reason = verdict.NotInductive, "it "+afterLeap
 	}
 }
 

@@ -73,6 +73,9 @@ type Assumption struct {
 	Position  source.Position
 	Condition logic.Term // with its path condition
 	Justified bool       // by some check or definition, so results do not list it as trusted
+	// Leap, unless it is None, holds when a loop goes on here from a state that
+	// it was not seen to reach. A failure that needs a leap is no bug yet.
+	Leap logic.Term
 }
 
 // An Assertion must hold where it is reached. It is not assumed afterwards.

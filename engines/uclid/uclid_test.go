@@ -257,3 +257,21 @@ func FuzzLoad(f *testing.F) {
 		}
 	})
 }
+
+func TestAContractIsTrustedAgainAfterItsMacroChanges(t *testing.T) {
+	report := run(t.Context(), t, load(t, `module main { var x : integer; macro m { x = 1; }
+		procedure [noinline] set() modifies x; ensures x == 1; { m; } init { call set(); } invariant p : x == 1;
+		control { verify(set); assign_macro(m, { x = 2; }); bmc(0); } }`))
+	if len(report.Assumptions) != 1 {
+		t.Errorf("the assumptions are %v; want the contract", report.Assumptions)
+	}
+}
+
+func TestSimulationRefutesNothingFromAMadeUpRoundOfALoop(t *testing.T) {
+	model := load(t, `module main { var sum : integer;
+		init { var i : integer; i = 0; sum = 0; while (i < 3) { i = i + 1; sum = sum + 1000; } } invariant p : sum == 3000; }`)
+	run, err := system.Simulate(t.Context(), model.System, system.Simulation{Steps: 1})
+	if err != nil || run.Failure == nil || run.Failure.Verdict != verdict.NotInductive {
+		t.Errorf("got %+v, %v; want not-inductive", run.Failure, err)
+	}
+}

@@ -89,7 +89,7 @@ func (r *Run) Verdict() verdict.Verdict {
 func (r *Run) sentence() string {
 	last := r.Trace.run.Len() - 1
 	switch failure := r.Trace.failure; {
-	case failure != nil && failure.Verdict.Fails():
+	case failure != nil && failure.Verdict.Fails() && failure.Reason == "":
 		return fmt.Sprintf("%s fails at step %d of the random run with seed %d.", failure.Subject, last, r.seed)
 	case failure != nil:
 		return fmt.Sprintf("%s seems to fail at step %d with seed %d, but %s.", failure.Subject, last, r.seed, cmp.Or(failure.Reason, "that could not be confirmed"))

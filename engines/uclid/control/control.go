@@ -29,6 +29,8 @@ type Proof struct {
 	Shown []trace.Signal
 	// Dump says that dump_cex_vcds asks for the counterexamples as files.
 	Dump bool
+
+	model *uclid.Model // with the macros as they stood
 }
 
 // An Output is a proof, or else the Text of a print or a print_module.
@@ -63,7 +65,7 @@ func RunCommands(ctx context.Context, model *uclid.Model, commands []*check.Comm
 	for _, command := range commands {
 		switch command.Action {
 		case check.Unroll, check.Induct, check.Verify:
-			proof := &Proof{Title: command.String(), Label: command.Label, Procedure: command.Procedure, Shown: shown[command]}
+			proof := &Proof{Title: command.String(), Label: command.Label, Procedure: command.Procedure, Shown: shown[command], model: model}
 			if proof.Label == "" {
 				proof.Label = command.Name
 			}
@@ -149,6 +151,7 @@ func prove(ctx context.Context, model *uclid.Model, command *check.Command, opti
 
 // join makes one result of the proofs'.
 func (r *Report) join(model *uclid.Model) {
+	r.withdrawUnfounded()
 	var verdicts []verdict.Verdict
 	listed, proved := map[string]bool{}, r.provedOutright(model)
 	for _, proof := range r.Proofs {
@@ -159,7 +162,7 @@ func (r *Report) join(model *uclid.Model) {
 			}
 		}
 		for _, assumption := range proof.Assumptions {
-			if !listed[assumption.String()] && !r.discharges(assumption) {
+			if !listed[assumption.String()] && !r.discharges(assumption, proof.model) {
 				listed[assumption.String()], r.Assumptions = true, append(r.Assumptions, assumption)
 			}
 		}
@@ -174,6 +177,33 @@ func (r *Report) join(model *uclid.Model) {
 	}
 	r.Verdict = verdict.Weakest(verdicts...)
 	r.noteUnchecked(model)
+}
+
+// withdrawUnfounded takes back the passes that trust a property or a contract
+// that another command refutes, and then those that trust what was taken back.
+func (r *Report) withdrawUnfounded() {
+	doubted := map[source.Position]string{}
+	for _, proof := range r.Proofs {
+		for _, outcome := range proof.Properties {
+			if outcome.Verdict == verdict.Refuted && outcome.Position.Line > 0 {
+				doubted[outcome.Position] = outcome.Name + ", which is refuted"
+			}
+		}
+	}
+	for changed := true; changed; {
+		changed = false
+		for _, proof := range r.Proofs {
+			place := slices.IndexFunc(proof.Assumptions, func(a system.Assumption) bool { return doubted[a.Position] != "" })
+			for index := range proof.Properties {
+				if outcome := &proof.Properties[index]; place >= 0 && outcome.Verdict.Holds() {
+					cause := doubted[proof.Assumptions[place].Position]
+					outcome.Verdict, outcome.Summary = verdict.Unknown, "its own checks pass, but they rest on "+cause
+					doubted[outcome.Position], changed = cause, true
+					proof.Verdict = verdict.Weakest(proof.Verdict, verdict.Unknown)
+				}
+			}
+		}
+	}
 }
 
 // provedOutright returns what an induction has proved while
@@ -206,9 +236,9 @@ type subject struct {
 }
 
 // discharges reports whether the assumption is a contract that a verify has proved.
-func (r *Report) discharges(assumption system.Assumption) bool {
+func (r *Report) discharges(assumption system.Assumption, model *uclid.Model) bool {
 	return slices.ContainsFunc(r.Proofs, func(proof *Proof) bool {
-		return proof.Procedure != nil && proof.Verdict == verdict.Proved && lower.ContractName(proof.Procedure) == assumption.Name &&
+		return proof.Procedure != nil && proof.model == model && proof.Verdict == verdict.Proved && lower.ContractName(proof.Procedure) == assumption.Name &&
 			slices.ContainsFunc(proof.Procedure.Ensures, func(e *check.Expression) bool { return e.Position() == assumption.Position })
 	})
 }

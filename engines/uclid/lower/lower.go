@@ -197,6 +197,11 @@ func stateVariable(c *cell, init, next logic.Term) system.Variable {
 func (l *Lowering) complete(s *system.System, choices []logic.Term) {
 	s.State, s.Constants = append(s.State, l.delays...), slices.Clone(l.constants)
 	terms := s.Terms()
+	for _, assumption := range s.Next.Assumptions {
+		if assumption.Leap != logic.None {
+			terms = append(terms, assumption.Leap)
+		}
+	}
 	for _, assertion := range s.Next.Assertions {
 		for _, watched := range assertion.Watch {
 			terms = append(terms, watched.Term)
@@ -251,15 +256,20 @@ func (l *Lowering) mentionsState(term logic.Term) bool {
 }
 
 // onNewInputs restates, for the start of a transition, the constraints that mention an input.
+// The step under way has begun, so one step ago is the state that it starts from.
 func (l *Lowering) onNewInputs(constraints []system.Assumption) []system.Assumption {
-	substitution := l.store.NewSubstitution()
+	substitution, latches := l.store.NewSubstitution(), map[logic.Term]bool{}
 	for _, input := range l.inputs {
 		substitution.Bind(input.symbol, input.input)
+		latches[input.symbol] = true
+	}
+	for _, delay := range l.delays {
+		substitution.Bind(delay.Symbol, delay.Next)
 	}
 	var restated []system.Assumption
 	for _, constraint := range constraints {
-		if condition := substitution.Apply(constraint.Condition); condition != constraint.Condition {
-			constraint.Condition = condition
+		if slices.ContainsFunc(l.store.Vars(constraint.Condition), func(symbol logic.Term) bool { return latches[symbol] }) {
+			constraint.Condition = substitution.Apply(constraint.Condition)
 			restated = append(restated, constraint)
 		}
 	}

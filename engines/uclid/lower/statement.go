@@ -227,12 +227,19 @@ func (r *run) whileLoop(f *frame, loop *check.While) {
 		r.assert(f, "loop invariant (entry)", invariant, system.Assertion{Relied: true})
 	}
 	r.choose(loop, branch{r.term(f, loop.Condition), func() {
+		var before, after []logic.Term
 		for _, c := range written {
 			if c.value != logic.None {
+				before = append(before, c.value)
 				r.havoc(c)
+				after = append(after, c.value)
 			}
 		}
-		r.assume("the loop's guard", loop.Condition, r.term(f, loop.Condition), true)
+		r.phase.Assumptions = append(r.phase.Assumptions, system.Assumption{
+			Name: "the loop's guard", Position: loop.Condition.Position(), Justified: true,
+			Condition: r.store.Implies(r.path, r.term(f, loop.Condition)),
+			Leap:      r.store.And(r.path, r.store.Not(r.store.AllEq(before, after))),
+		})
 		for _, invariant := range loop.Invariants {
 			r.assume("the loop invariant "+invariant.Summary(), invariant, r.term(f, invariant), true)
 		}
