@@ -59,7 +59,7 @@ func TestRefineAddsOnlyWhatAModelBreaks(t *testing.T) {
 	memory, x := store.NewVar("m", store.ArraySort([]logic.Sort{logic.Int}, logic.Bool)), store.NewVar("x", logic.Int)
 	i, marked := store.NewBound("i", logic.Int), store.NewVar("marked", store.Sort(memory))
 	goals := []logic.Term{store.Eq(x, store.Int(7)), store.Select(memory, x), store.Not(store.Select(memory, store.Int(3))), store.Select(marked, x)}
-	hypotheses := []logic.Term{store.Forall([]logic.Term{i}, store.Not(store.And(store.Select(memory, i), store.Select(marked, i))))}
+	hypotheses := []logic.Term{store.Forall([]logic.Term{i}, store.Not(store.And(store.Less(store.Int(0), i), store.Select(memory, i), store.Select(marked, i))))}
 	for _, byValue := range []bool{false, true} {
 		instantiator := New(store)
 		problem := instantiator.Problem(goals, hypotheses)

@@ -1,13 +1,21 @@
 package instantiate
 
-import "assay/engines/logic"
+import (
+	"slices"
+
+	"assay/engines/logic"
+)
+
+// maxValues bounds the instances at values of one quantifier. Past it the solver
+// is likely to be dodging them, by shifting all its numbers.
+const maxValues = 16
 
 // Refine adds only those instances of a round that are false in a model of
 // Formulas, and reports whether there were any.
 //
-// With byValue, an integer term is replaced by its value, and the instances are
-// kept for Recall. That suits a run from the initial states, whose terms are
-// large and take few values.
+// With byValue, a quantifier over a range is instantiated at the values of the
+// terms, and all instances are kept for Recall. That suits a run from the initial
+// states, whose terms are large and take few values.
 func (p *Problem) Refine(model *logic.Model, byValue bool) bool {
 	p.collect()
 	evaluator, before := p.in.store.NewEvaluator(model), len(p.Formulas)
@@ -21,7 +29,8 @@ func (p *Problem) Refine(model *logic.Model, byValue bool) bool {
 		}
 		domains, count := p.candidates(a), 0
 		for index, terms := range domains {
-			domains[index] = representatives(p.in.store, evaluator, terms, byValue)
+			asValues := byValue && len(a.needed) < maxValues && isOrdered(p.in.store, a, a.variables[index])
+			domains[index] = representatives(p.in.store, evaluator, terms, asValues)
 		}
 		for tuple := range logic.Tuples(domains) {
 			if count++; count > maxInstances {
@@ -44,6 +53,16 @@ func (p *Problem) Recall() {
 			p.add(lemma)
 		}
 	}
+}
+
+// isOrdered reports whether an atom compares its variable by size.
+func isOrdered(store *logic.Store, a *atom, variable logic.Term) bool {
+	for term := range store.Walk(a.body) {
+		if store.Op(term) == logic.OpLess && slices.Contains(store.Args(term), variable) {
+			return true
+		}
+	}
+	return false
 }
 
 // representatives returns one term for each value that the terms have.
