@@ -17,7 +17,7 @@ func General(version string) cell.Module {
 		Global:  true,
 		Functions: slices.Concat(
 			outputFunctions(),
-			[]cell.Function{expectFunction(), formatFunction(), versionFunction(version)},
+			[]cell.Function{expectFunction(), formatFunction(), versionFunction(version), clockFunction()},
 			numberFunctions(), rangeFunctions(), fileFunctions()),
 	}
 }
