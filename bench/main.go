@@ -30,6 +30,7 @@ func subjects() []subject {
 		{"validate", benchValidate},
 		{"uclid", benchUCLID},
 		{"vcd", benchVCD},
+		{"processors", benchProcessors},
 	}
 }
 
