@@ -253,7 +253,7 @@ func (d *Design) wordsRead(property *graph.Property) (reads []graph.Node) {
 }
 
 // WriteBench returns a Verilog bench that drives the inputs of a run and checks
-// the expectations. It also sets the start state that they depend on, where no initial block gives it.
+// the expectations. It also sets the start state, where no initial block gives it.
 func (d *Design) WriteBench(run *replay.Run, expectations []Expectation, comment string) source.File {
 	return source.File{Name: "assay_bench.v", Text: testbench.Write(run, d.Sources.Parameters, expectations, comment)}
 }

@@ -154,7 +154,7 @@ func TestReadDump(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got := values(design, run, "out", 0, 2); got != "8'h0 8'h2b 8'h2b" || run.Time(1) != "9 ns" {
+	if got := values(design, run, "out", 0, 2); got != "8'h0 8'h2b 8'h2b" || run.Time(1) != "9 ns" || !run.MidRun {
 		t.Errorf("out is %s; cycle 1 ends at %s", got, run.Time(1))
 	}
 	cone, _ := design.Cone(run.Clock, design.Signal("out").Node)

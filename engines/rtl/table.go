@@ -107,7 +107,7 @@ func (d *Design) missingInputs(signals []*graph.Signal, clock graph.Clock) []str
 	return []string{"The table lacks these inputs, which are taken as unknown: " + strings.Join(missing, ", ") + "."}
 }
 
-// columnSignals gives nil for a column that only counts the cycles or shows the clock.
+// columnSignals gives nil for a column that only counts the cycles, shows the clock or holds remarks.
 func (d *Design) columnSignals(columns []string, clock graph.Clock) ([]*graph.Signal, error) {
 	var names []string
 	for _, signal := range d.Signals {
@@ -126,7 +126,7 @@ func (d *Design) columnSignals(columns []string, clock graph.Clock) ([]*graph.Si
 			name = alike[0]
 		}
 		switch signal := d.Signal(name); {
-		case signal == nil && slices.Contains([]string{"", "#", "cycle", "step", "time"}, strings.ToLower(name)):
+		case signal == nil && slices.Contains([]string{"", "#", "cycle", "step", "time", "comment", "note", "remark"}, strings.TrimSuffix(strings.ToLower(name), "s")):
 		case signal == nil:
 			return nil, fmt.Errorf("the column %q names no signal of %s%s", column, d.Top, source.Suggestion(name, names))
 		case slices.Contains(signals, signal):

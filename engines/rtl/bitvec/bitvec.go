@@ -8,6 +8,7 @@
 package bitvec
 
 import (
+	"encoding/binary"
 	"fmt"
 	"math/big"
 	"strconv"
@@ -79,6 +80,14 @@ func Parse(digits []byte, width int) Value {
 	v := Value{width: width}
 	if len(digits) > 0 && digits[0]|1 != '1' {
 		v.unknown = ^uint64(0)
+	}
+	for ; len(digits) >= 8; digits = digits[8:] { // eight at a time, while all are 0 or 1
+		const ones = 0x0101010101010101
+		eight := binary.LittleEndian.Uint64(digits)
+		if eight&^ones != '0'*ones {
+			break
+		}
+		v.bits, v.unknown = v.bits<<8|(eight&ones)*0x8040201008040201>>56, v.unknown<<8
 	}
 	for _, digit := range digits {
 		v.bits, v.unknown = v.bits<<1, v.unknown<<1

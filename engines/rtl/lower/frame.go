@@ -150,7 +150,8 @@ func (p *process) merge(t test, yes, no *frame) *frame {
 			continue
 		}
 		inYes, inNo := yes.get(s), no.get(s)
-		list := pieces(inYes, inNo)
+		below, above := sharedEnds(inYes, inNo)
+		list := pieces(inYes[len(below):len(inYes)-len(above)], inNo[len(below):len(inNo)-len(above)])
 		held := func(low, width int) node { return p.held(s, low, width, t.statement) }
 		heldInNo := held
 		if no.unreached && p.kind == combinational && !s.local {
@@ -161,9 +162,21 @@ func (p *process) merge(t test, yes, no *frame) *frame {
 		for i, piece := range list {
 			list[i].value = p.branch(t.statement, t.value, p.gather(inYes, piece.low, piece.width, held), p.gather(inNo, piece.low, piece.width, heldInNo))
 		}
-		merged.set(s, list)
+		merged.set(s, slices.Concat(below, list, above))
 	}
 	return merged
+}
+
+// sharedEnds returns the segments with which both lists start, and those with which both end.
+func sharedEnds(a, b segments) (below, above segments) {
+	shorter, first, last := min(len(a), len(b)), 0, 0
+	for first < shorter && a[first] == b[first] {
+		first++
+	}
+	for first+last < shorter && a[len(a)-1-last] == b[len(b)-1-last] {
+		last++
+	}
+	return a[:first], a[len(a)-last:]
 }
 
 // decided reports whether only one arm of a test is worth lowering. Outside calls,

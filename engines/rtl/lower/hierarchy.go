@@ -185,9 +185,9 @@ func (p *process) firstCycle() node {
 
 func (l *lowering) instance(n *slang.Node, path string, outer *scope) {
 	body, inner := l.tree.Resolve(n, "body"), &scope{instance: path, path: path + "."}
-	box := ""
 	if slices.Contains(l.options.BlackBoxes, body.Name()) {
-		box, l.boxed[body.Name()] = fmt.Sprintf("%s (%s)", path, body.Name()), true
+		box := fmt.Sprintf("%s (%s)", path, body.Name())
+		l.boxed[body.Name()] = true
 		for _, member := range body.List("members") {
 			if member.Kind() == "Net" || member.Kind() == "Variable" {
 				v := l.declare(member, inner.path+member.Name())

@@ -26,7 +26,8 @@ const (
 	maxNodes     = 4 << 20
 	maxSteps     = 64 << 20 // statements executed and nodes linked
 	maxWidth     = 1 << 20  // bits of one vector
-	maxTurns     = 1 << 20  // of one loop
+	maxTurns     = 1 << 16  // of one loop
+	maxFillTurns = 1 << 19  // of one in an initial block, which may fill a memory
 	maxNesting   = 2048     // of branches, calls and uncertain turns of a loop
 	maxDelay     = 4096     // cycles in one delay, repetition or $past
 	maxLinkDepth = 1 << 18

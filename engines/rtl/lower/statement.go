@@ -206,15 +206,18 @@ func (p *process) impliedByNotLeft(condition node) bool {
 // loop unrolls a loop. A turn that may or may not happen acts as a conditional break.
 func (p *process) loop(n *slang.Node) {
 	exit, again := p.jumps[len(p.jumps)-1], p.header(n)
-	turn, tested := 0, false
+	turn, tested, limit := 0, false, maxTurns
+	if p.kind == initial {
+		limit = maxFillTurns
+	}
 	p.proceed(func() bool {
 		if tested = !tested; !tested {
 			p.within(&jump{by: "Continue"}, func() { p.execute(n.Child("body")) })
 			turn++
 			return true
 		}
-		if turn > maxTurns {
-			panic(refusal{n, fmt.Sprintf("the loop runs more than %d times", maxTurns)})
+		if turn > limit {
+			panic(refusal{n, fmt.Sprintf("the loop runs more than %d times", limit)})
 		}
 		p.spend()
 		p.bounding = true

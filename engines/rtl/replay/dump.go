@@ -96,7 +96,6 @@ type follower struct {
 	early  map[graph.Node]bool // inputs whose change at the time of an edge is seen by it
 	probes
 	began  bool // some value has been read
-	midRun bool // and not at time 0
 	racing []graph.Node
 }
 
@@ -168,7 +167,7 @@ func (f *follower) take(step *vcd.Step) error {
 		}
 	}
 	if !f.began && len(step.Changed) > 0 {
-		f.midRun = step.Time > 0
+		f.MidRun = step.Time > 0
 	}
 	f.began = !step.Off && (f.began || len(step.Changed) > 0)
 	for _, code := range step.Changed {
@@ -187,7 +186,7 @@ func (f *follower) cycle(step *vcd.Step) error {
 	f.beginCycle()
 	f.times = append(f.times, step.Time)
 	racing := f.setInputs(step)
-	if f.Len() == 0 && f.midRun {
+	if f.Len() == 0 && f.MidRun {
 		f.forgetInitialValues()
 	}
 	mismatch := f.adopt()

@@ -40,6 +40,9 @@ type Run struct {
 	Graph *graph.Graph
 	Clock graph.Clock
 	Notes []string // what a reader of any result should know about the run
+	// MidRun says that the run is from a dump that starts after time 0. Its unknown
+	// bits are then values that the dump lacks, and not any values that power-up may give.
+	MidRun bool
 
 	circuit   *circuit
 	log       []byte // for each cycle, the leaves and words that were set

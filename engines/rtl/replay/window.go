@@ -34,7 +34,7 @@ func (r *Run) Window(ctx context.Context, cone *graph.Cone, from, to int) (*Run,
 				"as happens when a simulator branches on X. They were taken as zeros, so the window's path may differ from the simulator's."}
 		}
 	}
-	if window.timescale = r.timescale; len(r.times) > 0 {
+	if window.timescale, window.MidRun = r.timescale, r.MidRun; len(r.times) > 0 {
 		window.times = r.times[from : to+1]
 	}
 	return window, nil

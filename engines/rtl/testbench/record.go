@@ -96,6 +96,7 @@ func (c *icarus) record(ctx context.Context, r Recording, record *Record) error 
 	limited, cancel := context.WithTimeout(ctx, maxDuration)
 	defer cancel()
 	output, err := c.simulate(limited, append([]string{"-vcd"}, r.Arguments...)...)
+	output = c.withNames(output)
 	info, statErr := os.Stat(record.Path)
 	switch {
 	case ctx.Err() != nil:
@@ -103,7 +104,7 @@ func (c *icarus) record(ctx context.Context, r Recording, record *Record) error 
 	case limited.Err() != nil:
 		return fmt.Errorf("the test bench was still running after %v; does it call $finish, and does its time advance?", maxDuration)
 	case statErr != nil:
-		return fmt.Errorf("the simulation wrote no dump: %.500s", strings.TrimSpace(output))
+		return fmt.Errorf("the simulation wrote no dump: %.500s", output)
 	case info.Size() >= maxDumpSize:
 		record.Notes = append(record.Notes, fmt.Sprintf("The dump was cut at the limit of %d MB.", maxDumpSize>>20))
 	case err != nil:

@@ -70,7 +70,7 @@ func (p *Project) write(name, text string) (string, error) {
 // copies writes the units without what Icarus cannot parse, and returns the arguments that name them.
 func (p *Project) copies(libraryFlag string) (arguments []string, err error) {
 	for i, unit := range p.Units {
-		path, err := p.write(fmt.Sprintf("unit%d.v", i), token.Blank(unit.Text, token.Blanking{Immediate: !unit.Bench, Dumping: true}))
+		path, err := p.write(copyName(i), token.Blank(unit.Text, token.Blanking{Immediate: !unit.Bench, Dumping: true}))
 		if err != nil {
 			return nil, err
 		}
@@ -151,11 +151,11 @@ func (c *icarus) compile(ctx context.Context, first ...string) error {
 	}
 	match := icarusError().FindStringSubmatch(output)
 	if match == nil {
-		return CompileError{fmt.Errorf("Icarus cannot compile the sources: %.500s", strings.TrimSpace(output))} //nolint:staticcheck // a name
+		return CompileError{fmt.Errorf("Icarus cannot compile the sources: %.500s", c.withNames(output))} //nolint:staticcheck // a name
 	}
 	file := source.File{Name: match[1]}
 	for i, unit := range c.Units {
-		if match[1] == c.path(fmt.Sprintf("unit%d.v", i)) {
+		if match[1] == c.path(copyName(i)) {
 			file = unit.File
 		}
 	}
@@ -180,8 +180,9 @@ func (p *Project) runVerilator(ctx context.Context, top string) (string, error) 
 	if err != nil {
 		return "", err
 	}
+	// With optimisation, Verilator 5.006 gives a bench that sets a register its own copy of it.
 	arguments := slices.Concat([]string{
-		"--binary", "--timescale", "1ns/1ps", "-Wno-fatal", "-Wno-lint", "-Wno-style", "-Wno-BLKANDNBLK",
+		"--binary", "-O0", "--timescale", "1ns/1ps", "-Wno-fatal", "-Wno-lint", "-Wno-style", "-Wno-BLKANDNBLK",
 		"--top-module", top, "--Mdir", p.path("verilated"), "-o", "simulation", "-MAKEFLAGS", "OPT_FAST=-O0 OPT_GLOBAL=-O0",
 	}, prefixed("-I", slices.Concat(p.Includes, p.Folders)), prefixed("+libext+", p.Extensions), prefixed("-D", p.Defines), units)
 	if output, err := execute(ctx, program, arguments...); ctx.Err() != nil {
@@ -216,7 +217,17 @@ func (p *Project) Confirm(ctx context.Context) (Confirmation, error) {
 		return Confirmation{}, ctx.Err()
 	}
 	if err != nil {
-		return Confirmation{Output: strings.TrimSpace(output + "\n" + err.Error())}, nil
+		return Confirmation{Output: p.withNames(output + "\n" + err.Error())}, nil
 	}
-	return Confirmation{simulator, strings.Contains(output, "\n"+reproduced), strings.TrimSpace(output)}, nil
+	return Confirmation{simulator, strings.Contains(output, "\n"+reproduced), p.withNames(output)}, nil
 }
+
+// withNames returns a simulator's output with the copies called by the names of the user's files.
+func (p *Project) withNames(output string) string {
+	for i, unit := range p.Units {
+		output = strings.ReplaceAll(output, p.path(copyName(i)), unit.Name)
+	}
+	return strings.TrimSpace(strings.ReplaceAll(output, p.Scratch+string(filepath.Separator), ""))
+}
+
+func copyName(unit int) string { return fmt.Sprintf("unit%d.v", unit) }

@@ -158,14 +158,21 @@ func vector(path string, signal *graph.Signal) string {
 	return "{" + path + strings.Join(elements(signal), ", "+path) + "}"
 }
 
+// startState sets all of the state if the run starts from a known one that is not the initial one, and otherwise what the expectations need.
 func (w *writer) startState() {
 	if clock := w.run.Clock; clock.Node != graph.None {
 		w.line("    %s = %s;", identifier(w.g.Name(clock.Node)), bitvec.Bool(clock.Falling))
 	}
+	observed := slices.ContainsFunc(w.g.Registers, func(register graph.Register) bool {
+		if register.Past || register.Words > 0 {
+			return false
+		}
+		return !register.Initial.Refine(w.run.Value(register.Node, 0)).Same(register.Initial)
+	})
 	var memories map[graph.Node]*bitvec.Memory
 	for i := range w.g.Registers {
 		register := &w.g.Registers[i]
-		if register.Past || !w.matters(register.Node) || !nameable(&w.g.Signals[register.Signal]) {
+		if register.Past || !observed && !w.matters(register.Node) || w.g.At(w.g.Signals[register.Signal].Node).Op == graph.Refused || !nameable(&w.g.Signals[register.Signal]) {
 			continue
 		}
 		signal := &w.g.Signals[register.Signal]
@@ -222,7 +229,11 @@ func (w *writer) cycle(cycle int, previous []bitvec.Value, expectations []Expect
 		case signal.Direction != graph.In:
 			w.line("    force assay_design.%s = %s;", signal.Name, value)
 		case len(signal.Dimensions) > 0:
-			w.line("    %s = %s;", vector(identifier(signal.Name), signal), value)
+			indices := elements(signal)
+			for k, index := range indices {
+				width := signal.Width / len(indices)
+				w.line("    %s%s = %s;", identifier(signal.Name), index, value.Extract((len(indices)-1-k)*width, width))
+			}
 		default:
 			w.line("    %s = %s;", identifier(signal.Name), value)
 		}

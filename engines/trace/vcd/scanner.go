@@ -3,9 +3,11 @@ package vcd
 import (
 	"bytes"
 	"context"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
+	"math/bits"
 
 	"assay/engines/source"
 )
@@ -36,6 +38,14 @@ func (s *scanner) word() ([]byte, error) {
 			start++
 		}
 		end := start
+		for ; end+8 <= len(buffer); end += 8 { // eight at a time, while none is a space or below
+			const ones = 0x0101010101010101
+			eight := binary.LittleEndian.Uint64(buffer[end:])
+			if spaces := (eight - (' '+1)*ones) &^ eight & (0x80 * ones); spaces != 0 {
+				end += bits.TrailingZeros64(spaces) / 8
+				break
+			}
+		}
 		for end < len(buffer) && buffer[end] > ' ' {
 			end++
 		}
