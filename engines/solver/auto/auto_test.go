@@ -50,3 +50,17 @@ func TestUnknownName(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestVeryDeepFormulaGoesToZ3(t *testing.T) {
+	s := logic.NewStore()
+	word := s.UninterpretedSort("word")
+	f, x := s.NewFunc("f", []logic.Sort{word}, word), s.NewVar("x", word)
+	deep := x
+	for range 120_000 {
+		deep = s.Apply(f, deep)
+	}
+	result, err := solver.Solve(t.Context(), auto.New, s, solver.Query{Assume: []logic.Term{s.Eq(s.Apply(f, x), x), s.Distinct(deep, x)}})
+	if err != nil || result.Status != solver.Unsat || result.Backend != "z3" {
+		t.Errorf("got %+v, %v", result, err)
+	}
+}

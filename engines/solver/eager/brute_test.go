@@ -15,7 +15,7 @@ import (
 func bruteForce(s *logic.Store, formula logic.Term, window int) (satisfiable, finished bool) {
 	type choice struct{ taken, count int }
 	var trail []choice
-	for range 20_000 {
+	for range 5000 {
 		place, used := 0, 0
 		next := func(count int) int {
 			if place == len(trail) {

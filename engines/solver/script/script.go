@@ -54,13 +54,14 @@ type Symbol struct {
 
 type reader struct {
 	*syntax.Scope
-	script   *Script
-	formulas []Labelled
-	symbols  []Symbol
-	undo     []func() // forgets each name, oldest first
-	levels   []level
-	answered bool // the last check still describes the assertions
-	kept     int
+	script                 *Script
+	formulas               []Labelled
+	symbols                []Symbol
+	undo                   []func() // forgets each name, oldest first
+	levels                 []level
+	answered               bool // the last check still describes the assertions
+	kept                   int
+	lineStart, linesBefore int // of the latest check
 }
 
 // A level is how much existed at a push.
@@ -199,13 +200,23 @@ func (r *reader) check(e syntax.Expression) {
 	if r.kept += len(r.formulas) + len(r.symbols); r.kept > maxKept {
 		r.Fail(e, "the checks together hold more than %d assertions and symbols", maxKept)
 	}
-	check := Check{Position: r.File.PositionAt(e.Start), Formulas: slices.Clone(r.formulas), Symbols: slices.Clone(r.symbols)}
+	check := Check{Position: r.position(e.Start), Formulas: slices.Clone(r.formulas), Symbols: slices.Clone(r.symbols)}
 	if len(e.Items) > 1 {
 		for _, item := range r.List(e.Items[1]) {
 			check.Formulas = append(check.Formulas, Labelled{r.text(item), r.TermOf(item, logic.Bool)})
 		}
 	}
 	r.script.Checks, r.answered = append(r.script.Checks, check), true
+}
+
+// position is File.PositionAt for rising offsets, without reading the file again each time.
+func (r *reader) position(offset int) source.Position {
+	rest := source.File{Name: r.File.Name, Text: r.File.Text[r.lineStart:]}
+	position := rest.PositionAt(offset - r.lineStart)
+	position.Line += r.linesBefore
+	r.lineStart += strings.LastIndexByte(rest.Text[:offset-r.lineStart], '\n') + 1
+	r.linesBefore = position.Line - 1
+	return position
 }
 
 func (r *reader) text(e syntax.Expression) string {

@@ -132,3 +132,13 @@ func FuzzRead(f *testing.F) {
 		}
 	})
 }
+
+func TestChecksKnowTheirPlace(t *testing.T) {
+	read, err := script.Read(logic.NewStore(), source.File{Name: "f", Text: "\n(check-sat) (check-sat)\n\n  (check-sat)"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := fmt.Sprint(read.Checks[0].Position, read.Checks[1].Position, read.Checks[2].Position); got != "f:2:1 f:2:13 f:4:3" {
+		t.Errorf("got %s", got)
+	}
+}
