@@ -10,6 +10,7 @@ const (
 	Doubtful Outcome = "unknown"  // a simulator would show X where the consequent is decided
 	Disabled Outcome = "disabled" // by disable iff, or by an assumption that the run breaks
 	Pending  Outcome = "pending"  // the run ended first
+	Early    Outcome = "early"    // before $past has a value, or unknown before reset has ended
 )
 
 // A Match is one match of a property's antecedent in a run, in cycles of that run.
