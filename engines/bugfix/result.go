@@ -1,8 +1,10 @@
 package bugfix
 
 import (
+	"context"
 	"strconv"
 
+	"assay/engines/bugfix/claim"
 	"assay/engines/bugfix/slice"
 	"assay/engines/bugfix/temporal"
 	"assay/engines/rtl/graph"
@@ -109,7 +111,23 @@ type Path struct {
 	Window       Window         `json:"window"`
 	Slice        *slice.Slice   `json:"slice"`
 	Precondition Precondition   `json:"wp"`
+
+	cut      *slice.Cut
+	claim    *claim.Claim
+	stimulus replay.Stimulus // of the window
 }
+
+// Executed returns the statements that ran in the window, in the order of the source.
+func (p *Path) Executed(ctx context.Context) ([]slice.Execution, error) {
+	run, err := replay.Simulate(ctx, p.claim.Graph, p.claim.Cone.Clock, p.stimulus)
+	if err != nil {
+		return nil, err
+	}
+	return p.cut.Executed(ctx, run)
+}
+
+// Steps returns the derivation of the precondition.
+func (p *Path) Steps() []slice.Step { return p.cut.Steps() }
 
 // A Precondition is the weakest precondition along a slice, in Verilog, given the antecedent and the assumptions.
 type Precondition struct {
@@ -143,9 +161,10 @@ type Counterexample struct {
 	Simulator   string `json:"simulator,omitempty"`
 	Unconfirmed string `json:"unconfirmed,omitempty"`
 
-	Run     *replay.Run `json:"-"` // Run.WriteVCD writes the dump
-	Bench   source.File `json:"-"` // empty for FromArbitrary
-	Signals []string    `json:"-"` // worth a waveform
+	Slice   *slice.Slice `json:"-"` // of the failure, in cycles of Run plus Offset; nil for FromArbitrary
+	Run     *replay.Run  `json:"-"` // Run.WriteVCD writes the dump
+	Bench   source.File  `json:"-"` // empty for FromArbitrary
+	Signals []string     `json:"-"` // worth a waveform
 }
 
 // A Difference is a register, or a word of an array, with two values as Verilog literals.

@@ -14,12 +14,13 @@ import (
 	"assay/engines/rtl/bitvec"
 	"assay/engines/rtl/graph"
 	"assay/engines/rtl/replay"
+	"assay/engines/solver"
 )
 
 // An Assumption is a property that every run is taken to meet.
 type Assumption struct {
 	*temporal.Machine
-	// Waived says that it reads a reset input, and so does not bind the cycles of reset, which it could contradict.
+	// Waived says that it contradicts the reset, as !rst does, and so binds only the cycles after it.
 	Waived bool
 }
 
@@ -62,21 +63,21 @@ func New(g *graph.Graph, clock graph.Clock, property *graph.Property, assumption
 }
 
 // SetReset makes runs start with a reset, unless that cannot affect the claim.
-func (c *Claim) SetReset(r reset.Reset) {
+func (c *Claim) SetReset(ctx context.Context, r reset.Reset, factory solver.Factory) error {
 	if !slices.ContainsFunc(r.Levels, func(level reset.Level) bool { return c.Cone.Contains(level.Node) }) {
-		return
+		return nil
 	}
 	c.Reset = r
-	reads := make([]bool, len(c.Graph.Nodes))
-	for _, n := range c.Cone.Nodes {
-		_, reads[n] = r.Holds(n)
-		for _, argument := range c.Graph.At(n).Args() {
-			reads[n] = reads[n] || reads[argument]
+	for i := range c.Assumptions {
+		alone := *c
+		alone.Assumptions = c.Assumptions[i : i+1]
+		finding, err := alone.Search(ctx, Search{Goal: Lasts, Last: r.Cycles - 1, Solver: factory})
+		if err != nil {
+			return err
 		}
+		c.Assumptions[i].Waived = finding.Status == solver.Unsat
 	}
-	for i, assumption := range c.Assumptions {
-		c.Assumptions[i].Waived = slices.ContainsFunc(assumption.Nodes(), func(n graph.Node) bool { return reads[n] })
-	}
+	return nil
 }
 
 // Trusted lists in words the assumptions and the black boxes.
