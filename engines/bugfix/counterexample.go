@@ -86,7 +86,7 @@ func (s *subject) handOver(ctx context.Context, c *claim.Claim, found *Counterex
 	}):
 		found.Unconfirmed = "the failure needs a value for an X in the design, which a bench cannot set; " + confirmation.Simulator + " shows X there"
 	default:
-		found.Unconfirmed = confirmation.Simulator + " ran the bench, but its values differ from the predicted ones"
+		found.Unconfirmed = confirmation.Simulator + " ran the bench, but its values differ from the predicted ones, as when delays such as #1 reorder assignments; Assay ignores delays, as synthesis does"
 	}
 	return nil
 }

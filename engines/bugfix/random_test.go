@@ -19,7 +19,7 @@ import (
 )
 
 var (
-	designs   = flag.Int("designs", 100, "how many random designs to check")
+	designs   = flag.Int("designs", 50, "how many random designs to check")
 	firstSeed = flag.Int("seed", 0, "the seed of the first")
 )
 

@@ -28,7 +28,8 @@ func Lines(before, after map[string]source.File) (lines []Line) {
 		old, found := before[name]
 		if !found && len(left) > 0 {
 			if at := closest(after[name], left, before); at >= 0 {
-				old, left = before[left[at]], slices.Delete(left, at, at+1)
+				old = before[left[at]]
+				left = slices.Delete(left, at, at+1)
 			}
 		}
 		lines = append(lines, compare(old, after[name])...)
