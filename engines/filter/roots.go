@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"math/big"
 
 	"assay/engines/filter/design"
 	"assay/engines/filter/polynomial"
@@ -168,44 +167,4 @@ func (f *Implementation) MinimumPhase(ctx context.Context) (*RootResult, error) 
 		result.Summary = "Not minimum phase: the quantized b0 is 0, which is a delay, or a zero at infinity."
 	}
 	return result, nil
-}
-
-// ClosedLoop decides whether f, as the controller, stabilizes a plant under unity
-// feedback, which is negative unless positive is set. The result's maps are those
-// of the closed loop, from the reference to the plant's output.
-func (f *Implementation) ClosedLoop(ctx context.Context, plant design.TransferFunction, positive bool) (*RootResult, error) {
-	own, other := f.Design.SampleTime, plant.SampleTime
-	if own != 0 && other != 0 && math.Abs(own-other) > 1e-9*own {
-		return nil, fmt.Errorf("the controller samples every %v s and the plant every %v s; want the same sample time", own, other)
-	}
-	if order := f.Design.Order() + plant.Order(); order > 2*design.MaxOrder {
-		return nil, fmt.Errorf("the loop has order %d; the most is %d", order, 2*design.MaxOrder)
-	}
-	sign, word := big.NewRat(1, 1), "negative"
-	if positive {
-		sign, word = big.NewRat(-1, 1), "positive"
-	}
-	closed := closeLoop(f.ratios(), plant, sign)
-	result, err := f.rootResult([]ratio{closeLoop(idealRatios(f.Design), plant, sign)}, []ratio{closed}, linearOnly,
-		"The feedback is unity and "+word+", with no delay beyond the plant's own, and the plant is exact.")
-	if err != nil {
-		return nil, err
-	}
-	inside, err := closed.a.InsideUnitCircle(ctx)
-	if err != nil {
-		return result, result.Stopped(err)
-	}
-	if result.conclude(inside, result.Quantized.Poles, "pole", "The closed loop is stable", "The closed loop is not stable"); closed.a[0].Sign() == 0 {
-		result.Summary = "The closed loop is ill-posed: the direct paths of controller and plant cancel the feedback."
-	}
-	return result, nil
-}
-
-func closeLoop(controller []ratio, plant design.TransferFunction, sign *big.Rat) ratio {
-	b, a := plant.Decimals()
-	for _, r := range controller {
-		b, a = b.Multiply(r.b), a.Multiply(r.a)
-	}
-	length := max(len(a), len(b))
-	return ratio{b, a.Pad(length).Add(b.Pad(length).Scale(sign))}
 }

@@ -59,8 +59,8 @@ func Tustin(numerator, denominator []float64, sampleTime, prewarp float64) (Tran
 }
 
 // ZeroOrderHold discretizes numerator(s)/denominator(s), given in descending powers
-// of s, so that the step responses agree at the samples. The result keeps the poles
-// as separate factors, so an integrator's pole is at exactly 1.
+// of s, so that the step responses agree at the samples. The result is in sections, which
+// keep poles that crowd near 1 more precisely than one polynomial would.
 func ZeroOrderHold(numerator, denominator []float64, sampleTime float64) (TransferFunction, error) {
 	b, a, err := continuous(numerator, denominator, sampleTime)
 	if err != nil {
