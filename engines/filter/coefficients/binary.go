@@ -3,7 +3,6 @@ package coefficients
 import (
 	"archive/zip"
 	"bytes"
-	"cmp"
 	"compress/zlib"
 	"encoding/binary"
 	"errors"
@@ -76,7 +75,11 @@ func asText(arrays []*array) string {
 		if hasPoles && partOf(a) == "" {
 			continue
 		}
-		text.WriteString(cmp.Or(partOf(a), "other") + " = [")
+		name := "other"
+		if partOf(a) != "" {
+			name = a.name
+		}
+		text.WriteString(name + " = [")
 		for _, row := range a.rows {
 			text.WriteString("[")
 			for _, value := range row {

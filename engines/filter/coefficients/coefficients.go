@@ -46,6 +46,9 @@ type Design struct {
 	design.TransferFunction
 	Layout Layout   `json:"layout"`
 	Notes  []string `json:"notes"` // sentences that the user should see
+	// UnclearDelay is set if the numerator is shorter than the denominator and is named as control
+	// toolboxes name it. They write falling powers of z, which adds a delay to what was read.
+	UnclearDelay bool `json:"-"`
 }
 
 // Read parses the file at path.
@@ -62,6 +65,7 @@ func Read(path string, layout Layout) (*Design, error) {
 type reader struct {
 	file  source.File
 	parts map[string]*block
+	notes []string
 }
 
 // Parse reads a design. Its errors are *source.Error.
@@ -76,16 +80,24 @@ func Parse(file source.File, layout Layout) (*Design, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &reader{file, map[string]*block{}}
+	r := &reader{file: file, parts: map[string]*block{}}
 	if err := r.assign(scanned, layout); err != nil {
 		return nil, err
 	}
-	d := &Design{}
+	d := &Design{Notes: r.notes}
 	if d.Layout, err = r.layout(layout); err != nil {
 		return nil, err
 	}
 	if d.TransferFunction, err = r.build(d.Layout); err != nil {
 		return nil, err
+	}
+	if d.Layout == Ratio {
+		section := &d.Sections[0]
+		if delay := len(section.A) - len(section.B); delay > 0 && strings.Contains(file.Text, "TransferFunctionDiscrete(") {
+			section.B = append(make([]float64, delay), section.B...) // scipy prints these in falling powers of z
+		} else if delay > 0 {
+			d.UnclearDelay = strings.EqualFold(r.parts["b"].spelling, "num")
+		}
 	}
 	if note := r.precisionNote(); note != "" {
 		d.Notes = append(d.Notes, note)
@@ -131,7 +143,7 @@ func (r *reader) assign(scanned *scanner, layout Layout) error {
 func (r *reader) has(name string) bool { return r.parts[name] != nil }
 
 func (r *reader) set(name string, rows ...[]number) {
-	r.parts[name] = &block{name, rows[0][0].offset, rows}
+	r.parts[name] = &block{name: name, offset: rows[0][0].offset, rows: rows}
 }
 
 func (r *reader) assignColumns(table *block, header []string) error {
@@ -187,7 +199,9 @@ func looksLikeSections(rows [][]number) bool {
 func (r *reader) assignByShape(b *block, layout Layout) error {
 	rows := lists(b)
 	if layout == Detect {
-		layout = detect(rows, b.rows)
+		if layout = detect(rows, b.rows); layout == Roots && !strings.Contains(r.file.Text, "ZerosPolesGain") {
+			r.notes = append(r.notes, "Read the three lists as zeros, poles and gain.")
+		}
 	}
 	switch {
 	case layout == Sections:
@@ -197,6 +211,10 @@ func (r *reader) assignByShape(b *block, layout Layout) error {
 	case layout == Ratio && len(rows) == 2:
 		r.set("b", rows[0])
 		r.set("a", rows[1])
+	case layout == Ratio && len(rows) == 3 && len(rows[2]) == 1:
+		r.set("b", rows[0])
+		r.set("a", rows[1])
+		r.set("dt", rows[2])
 	case layout == Roots && len(rows) == 3:
 		r.set("z", rows[0])
 		r.set("p", rows[1])
@@ -219,7 +237,7 @@ func detect(rows, lines [][]number) Layout {
 	case looksLikeSections(rows), len(rows) == 1 && looksLikeSections(lines), len(rows) > 2 && allHave(rows, 6):
 		return Sections
 	case len(rows) == 3 && first[0].group != 0 && len(rows[2]) == 1 && rows[2][0].group == 0:
-		return Roots
+		return detectTriple(rows[0], rows[1])
 	case len(rows) == 2 && allHave(rows, 1), len(rows) == 2 && allHave(rows, 6) && rows[1][0].value != 1:
 		return Detect
 	case len(rows) == 2 && rows[1][len(rows[1])-1].group == 0 && first[0].group != 0:
@@ -230,6 +248,18 @@ func detect(rows, lines [][]number) Layout {
 		return Taps
 	}
 	return Detect
+}
+
+// detectTriple tells zeros, poles and gain from b, a and a sample time, by the two lists.
+func detectTriple(first, second []number) Layout {
+	isComplex := func(n number) bool { return imag(n.value) != 0 }
+	switch {
+	case second[0].value != 1 || slices.ContainsFunc(first, isComplex) || slices.ContainsFunc(second, isComplex):
+		return Roots
+	case first[0].group == 2 && len(first) == len(second): // scipy's cont2discrete puts b in double brackets
+		return Ratio
+	}
+	return Detect // the 1 is a0, or an integrator's pole
 }
 
 // layout says which of the named parts make the design.

@@ -21,9 +21,10 @@ type number struct {
 
 // A block is the numbers that follow one name, line by line.
 type block struct {
-	name   string // a value of names, or "" for none or an unknown one
-	offset int
-	rows   [][]number
+	name     string // a value of names, or "" for none or an unknown one
+	spelling string // of the name in the text
+	offset   int
+	rows     [][]number
 }
 
 func (b *block) numbers() []number { return slices.Concat(b.rows...) }
@@ -54,7 +55,7 @@ var compiled = sync.OnceValue(func() patterns {
 	return patterns{
 		// Comments, prompts, and what numpy and MATLAB print around numbers.
 		noise: regexp.MustCompile(`(?i)[#%].*|//.*|^\s*(?:>>|octave:\d+>|In \[\d+\]:).*|^\s*Out\[\d+\]:|^\s*sep=.\s*$|\b(?:np\.|numpy\.)?(?:array|float\d+|complex\d+)\(|` +
-			`dtype=[\w.]+|shape=\([\d, ]*\)|\[\]\(\d+x\d+\)|\d+[x×]\d+ empty .*|Empty matrix.*|\.\.\.\s*$`),
+			`dtype=[\w.]+|shape=\([\d, ]*\)|\[\]\(\d+x\d+\)|\d+[x×]\d+ empty .*|\d+×\d+(?: double| complex)?\s*$|Empty matrix.*|\.\.\.\s*$`),
 		token:         regexp.MustCompile(`([-+]?` + unsigned + `(?:\s*[-+]\s*` + unsigned + `[ij]|[ij])?)([\pL\pN_.]*)|(?i:sos matrix|scale values|sample time|sample rate)|[\pL_][\pL\pN_.]*|\.\.\.|[^\s\p{Z},"'(){}|]`),
 		octaveName:    regexp.MustCompile(`^# name: (\w+)`),
 		columns:       regexp.MustCompile(`^\s*Columns? \d+(?: (?:through|and) \d+)?:?\s*$`),
@@ -106,8 +107,8 @@ func scan(file source.File) (*scanner, error) {
 	return s, nil
 }
 
-func (s *scanner) open(name string, offset int) {
-	s.blocks, s.row, s.factor = append(s.blocks, &block{name: name, offset: offset}), 0, 1
+func (s *scanner) open(word string, offset int) {
+	s.blocks, s.row, s.factor = append(s.blocks, &block{name: s.name(word), spelling: word, offset: offset}), 0, 1
 }
 
 func (s *scanner) name(word string) string {
@@ -116,7 +117,7 @@ func (s *scanner) name(word string) string {
 
 func (s *scanner) line(line string, offset int, decimalCommas bool) error {
 	if match := s.octaveName.FindStringSubmatch(line); match != nil {
-		s.open(s.name(match[1]), offset)
+		s.open(match[1], offset)
 		return nil
 	}
 	if s.columns.MatchString(line) {
@@ -218,7 +219,7 @@ func (s *scanner) take(tokens []token) error {
 		case token.text == "...":
 			return s.file.ErrorAtOffset(token.offset, "numpy left numbers out here; print the array with .tolist(), or save it with numpy.savetxt")
 		case s.name(token.text) != "" || assigned:
-			s.open(s.name(token.text), token.offset)
+			s.open(token.text, token.offset)
 			started = false
 		default:
 			return s.file.ErrorAtOffset(token.offset, fmt.Sprintf("found %.40q; want a finite number, or a name such as b, a, sos, z, p or k", token.text))

@@ -97,6 +97,9 @@ func finished(found *coefficients.Design, call *cell.Call) (transfer, error) {
 	switch {
 	case call.Given("prewarp") && !tustin:
 		return transfer{}, errors.New("prewarp is given, but the design is not discretized by tustin")
+	case !call.Given("discretize") && found.UnclearDelay:
+		return transfer{}, errors.New("num is shorter than den, so its meaning is open; pad it with zeros in front if it is in falling powers of z, " +
+			"as for MATLAB's tf, or at the end if it is in powers of z^-1, as for filter; for polynomials in s, give discretize")
 	case !call.Given("discretize"):
 		return design.Product(found.Sections, dt)
 	case found.Layout != coefficients.Ratio:

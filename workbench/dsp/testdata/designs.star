@@ -37,3 +37,8 @@ dsp.zoh([1], [1, 1])  ### "give the sample time"
 dsp.sos([1, 2, 1, 1, 0, 0])  ### "rows\\[0\\] is 1; want a list of six numbers"
 # ---
 dsp.tf([1], dt=1, fs=1)  ### "since dt is given"
+# ---
+dsp.load(text="num = [0.25]; den = [1 -0.75]; Ts = 0.1")  ### "num is shorter than den"
+# ---
+expect(dsp.load(text="num = [0 0.25]; den = [1 -0.75]").b, [0, 0.25])
+expect(dsp.load(text="num = [1]; den = [1 0]", discretize="zoh", dt=0.5).b, [0, 0.5])
