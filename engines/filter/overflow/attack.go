@@ -107,7 +107,9 @@ func (c *checker) pursue(ctx context.Context, player *adversary.Adversary, goal 
 			}
 			tried = steps
 		}
-		if length == longest || len(weights[0]) < length || settled && length > 2*c.model.Memory() {
+		// A slow response begins so low that it looks as if it had settled.
+		settled = settled && length > 2*c.model.Memory() && float64(length) >= c.settling
+		if length == longest || len(weights[0]) < length || settled {
 			return nil, nil
 		}
 	}

@@ -92,6 +92,8 @@ type checker struct {
 	machine *machine.Machine
 	inputs  graph.Range
 	watch   machine.Overflows
+	// settling is about how many steps the responses take to die away; it may be infinite.
+	settling float64
 }
 
 // Check answers the question that options pose about f.
@@ -136,6 +138,7 @@ func (c *checker) decide(ctx context.Context, f *filter.Implementation, result *
 	}
 	answer := answer{safe: known.holds}
 	if result.Method = ByBound; !answer.safe {
+		c.settling = f.Quantized().SettlingSteps(1e-2)
 		if answer, result.Method, err = c.closeGap(ctx, known); err != nil {
 			return err
 		}

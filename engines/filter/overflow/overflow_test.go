@@ -84,3 +84,18 @@ func TestOnlyDSVerifierIgnoresAStateThatWraps(t *testing.T) {
 		t.Errorf("with a real state: %s", got.Summary)
 	}
 }
+
+func TestASlowRiseIsFollowedToItsOverflow(t *testing.T) {
+	// The first 32 samples of the response sum to far less than a step of the output.
+	options := filter.Options{
+		Format: filtertest.Format(2, 30), Input: filtertest.Format(1, 15), Output: filtertest.Format(1, 15),
+		Structure: filter.Structure{Form: filter.DFI, Cascade: true},
+	}
+	f, err := filter.Implement(filtertest.Butterworth(t, 4, design.Lowpass, 10, 48000), options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := check(t, f, Options{Inputs: within(0.95), Quick: true}); got.Verdict != verdict.Refuted {
+		t.Error(got.Summary)
+	}
+}
