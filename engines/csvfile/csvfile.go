@@ -38,6 +38,7 @@ type Row struct {
 
 // Parse reads a table. Its errors are positioned.
 func Parse(ctx context.Context, file source.File, options Options) (Table, error) {
+	file.Text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(file.Text)
 	if options.Separator == 0 {
 		options.Separator = separatorOf(ctx, file)
 	}

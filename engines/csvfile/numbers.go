@@ -78,6 +78,26 @@ func (t *Table) findNumbers(file source.File, decimal string) (err error) {
 	return nil
 }
 
+// Notes has a sentence for each column that holds numbers but is text because of its other fields.
+func (t *Table) Notes() (notes []string) {
+	for column, numeric := range t.Numeric {
+		numbers, others, first := 0, 0, Row{}
+		for _, row := range t.Rows {
+			if field := row.Fields[column]; numeric || looksNumeric(field) {
+				numbers++
+			} else if field != "" {
+				if others++; others == 1 {
+					first = row
+				}
+			}
+		}
+		if others > 0 && numbers >= others {
+			notes = append(notes, fmt.Sprintf("Column %d is read as text, since %.40q on line %d is not a number.", column+1, first.Fields[column], first.Line))
+		}
+	}
+	return notes
+}
+
 // decimalMark goes by the first number that can be read in only one way. With
 // none such, a point is a decimal point, and a comma is ambiguous.
 func (t *Table) decimalMark(file source.File) (string, error) {

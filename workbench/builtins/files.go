@@ -77,6 +77,9 @@ func readCSV(call *cell.Call) (starlark.Value, error) {
 	if err != nil {
 		return nil, err
 	}
+	for _, note := range table.Notes() {
+		call.Print(note + "\n")
+	}
 	return cell.List(table.Rows, func(row csvfile.Row) starlark.Value {
 		entries := make([]cell.Entry, len(row.Fields))
 		for column, field := range row.Fields {

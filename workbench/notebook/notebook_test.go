@@ -130,3 +130,12 @@ func FuzzParse(f *testing.F) {
 		}
 	})
 }
+
+func TestAScriptMayEndItsLinesInAnyWay(t *testing.T) {
+	for _, ending := range []string{"\n", "\r\n", "\r"} {
+		script, err := ParseScript(source.File{Text: strings.ReplaceAll("# %%\nx = 1\n# %%\nx\n", "\n", ending)})
+		if err != nil || len(script.Cells) != 2 || script.Cells[1].Source != "x" {
+			t.Errorf("%q: got %+v, %v", ending, script, err)
+		}
+	}
+}

@@ -11,6 +11,7 @@ import (
 // Jupytext's percent format: `# %% [markdown]` starts text, written as comments,
 // and `# %% tags=["parameters"]` tags a cell.
 func ParseScript(file source.File) (*Notebook, error) {
+	file.Text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(file.Text)
 	notebook := &Notebook{Script: &file}
 	cell := &Cell{Type: Code}
 	var lines []string
@@ -19,7 +20,7 @@ func ParseScript(file source.File) (*Notebook, error) {
 			notebook.Cells = append(notebook.Cells, cell)
 		}
 	}
-	for index, line := range strings.Split(strings.ReplaceAll(file.Text, "\r\n", "\n"), "\n") {
+	for index, line := range strings.Split(file.Text, "\n") {
 		if marker, found := strings.CutPrefix(line+" ", "# %% "); found {
 			finish()
 			title, _, _ := strings.Cut(marker, "tags=")

@@ -12,3 +12,7 @@ expect(glob("../builtins/**/testdata/f*s.star"), ["../builtins/testdata/files.st
 read_csv(path)  ### "pass header=False"
 # ---
 read_text("absent.txt")  ### "read_text: absent.txt: no such file"
+# ---
+write_text(path, "name,gain\rlow,0.5\rhigh,(1.25)\r")
+expect([row["gain"] for row in read_csv(path)], ["0.5", "(1.25)"])
+# shows: Column 2 is read as text, since ".1.25." on line 3
