@@ -2,6 +2,7 @@ package cell
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"os"
@@ -149,11 +150,7 @@ func (c *Call) Complexes(name string) []complex128 {
 
 // Values returns the elements of a list, tuple, range or other iterable.
 func (c *Call) Values(name string) []starlark.Value {
-	values, err := Elements(c.Value(name))
-	if err != nil {
-		panic(argumentError{fmt.Errorf("%s %w", name, err)})
-	}
-	return values
+	return each(c, name, func(_ string, value starlark.Value) starlark.Value { return value })
 }
 
 // Interval returns a pair (low, high) of numbers in order.
@@ -169,6 +166,14 @@ func (c *Call) Interval(name string) (low, high float64) {
 
 // Elements returns what an iterable holds. Its error reads on from the name of the value.
 func Elements(value starlark.Value) ([]starlark.Value, error) {
+	iterable, err := asIterable(value)
+	if err != nil {
+		return nil, err
+	}
+	return slices.AppendSeq(make([]starlark.Value, 0, max(0, starlark.Len(value))), starlark.Elements(iterable)), nil
+}
+
+func asIterable(value starlark.Value) (starlark.Iterable, error) {
 	iterable, ok := value.(starlark.Iterable)
 	if !ok {
 		return nil, fmt.Errorf("is %s; want a list", Brief(value))
@@ -176,14 +181,22 @@ func Elements(value starlark.Value) ([]starlark.Value, error) {
 	if length := starlark.Len(value); length > MaxElements {
 		return nil, fmt.Errorf("has %d elements; the limit is %d", length, MaxElements)
 	}
-	return slices.Collect(starlark.Elements(iterable)), nil
+	return iterable, nil
 }
 
+// each converts the elements of an argument. It stops on an interrupt, but leaves a timeout for the check to report.
 func each[T any](c *Call, name string, convert func(string, starlark.Value) T) []T {
-	values := c.Values(name)
-	converted := make([]T, len(values))
-	for index, value := range values {
-		converted[index] = convert(name+"["+strconv.Itoa(index)+"]", value)
+	const pollEvery = 1 << 14
+	iterable, err := asIterable(c.Value(name))
+	if err != nil {
+		panic(argumentError{fmt.Errorf("%s %w", name, err)})
+	}
+	converted := make([]T, 0, max(0, starlark.Len(iterable)))
+	for value := range starlark.Elements(iterable) {
+		if len(converted)%pollEvery == pollEvery-1 && errors.Is(c.Context.Err(), context.Canceled) {
+			panic(argumentError{c.Context.Err()})
+		}
+		converted = append(converted, convert(name+"["+strconv.Itoa(len(converted))+"]", value))
 	}
 	return converted
 }

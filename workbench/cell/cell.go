@@ -23,6 +23,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"go.starlark.net/starlark"
 
@@ -92,7 +93,10 @@ func (m *moduleValue) Attr(name string) (starlark.Value, error) {
 
 func noSuchAttribute(owner, name string, names []string) error {
 	hint := source.Suggestion(name, names)
-	if hint == "" {
+	longer := slices.IndexFunc(names, func(other string) bool { return len(name) >= 3 && strings.HasPrefix(other, name) })
+	if hint == "" && longer >= 0 {
+		hint = "; did you mean " + names[longer] + "?"
+	} else if hint == "" {
 		hint = "; help() of it lists what it has"
 	}
 	return fmt.Errorf("%s has no attribute %s%s", owner, name, hint)

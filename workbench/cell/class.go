@@ -29,6 +29,8 @@ type Class[T any] struct {
 	// Length and Item let cells index the object and loop over it.
 	Length func(T) int
 	Item   func(value T, index int) starlark.Value
+	// Hint says where to find an attribute that the object lacks, or returns "".
+	Hint func(attribute string) string
 }
 
 // An Attribute is a read-only field. Get is also called for completion, so anything slow is a Method.
@@ -166,6 +168,9 @@ func (o *object[T]) Attr(name string) (starlark.Value, error) {
 	methods := o.class.methods()
 	if index := indexByName(methods, name, func(m Method[T]) string { return m.Name }); index >= 0 {
 		return methods[index].bind(o.value).Value(o.Type() + "."), nil
+	}
+	if o.class.Hint != nil && o.class.Hint(name) != "" {
+		return nil, fmt.Errorf("%s has no attribute %s; %s", o.Type(), name, o.class.Hint(name))
 	}
 	return nil, noSuchAttribute(o.Type(), name, o.AttrNames())
 }

@@ -82,7 +82,7 @@ func (e *execution) run(file source.File, globals starlark.StringDict) (starlark
 	for _, note := range surprises(tree) {
 		e.output.Stream("stderr", note+"\n")
 	}
-	if !strings.HasSuffix(strings.TrimSpace(file.Text), ";") {
+	if !endsInSemicolon(file.Text, tree) {
 		keepFinalValue(tree)
 	}
 	if len(timedLines) > 0 {
@@ -99,6 +99,21 @@ func (e *execution) run(file source.File, globals starlark.StringDict) (starlark
 		return value, err
 	}
 	return starlark.None, err
+}
+
+// endsInSemicolon reports whether one follows the last statement, outside any comment.
+func endsInSemicolon(text string, tree *syntax.File) bool {
+	if len(tree.Stmts) == 0 {
+		return false
+	}
+	end := syntax.End(tree.Stmts[len(tree.Stmts)-1])
+	lines := strings.Split(text, "\n")
+	if end.Line < 1 || int(end.Line) > len(lines) {
+		return false
+	}
+	line := []rune(lines[end.Line-1])
+	code, _, _ := strings.Cut(string(line[min(max(0, int(end.Col)-1), len(line)):]), "#")
+	return strings.Contains(code, ";")
 }
 
 // lineTimer returns the function that is called before and after a timed line.

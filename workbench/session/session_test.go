@@ -173,3 +173,41 @@ func TestIsComplete(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyASemicolonInCodeHidesTheValue(t *testing.T) {
+	for code, shown := range map[string]bool{
+		"[7][0] # a; b;": true, `"7é;#"`: true, "1; 7": true, "(7,\n 8)\n# done;": true,
+		"7;": false, "[7][0]; # quietly": false, `"7é#" ;` + "\n# quietly\n": false, "-7;": false, `"""7\n""";`: false,
+	} {
+		got, failure := execute(t.Context(), celltest.NewSession(), 1, code)
+		if failure != nil || strings.Contains(got, "7") != shown {
+			t.Errorf("%q shows %q, %v", code, got, failure)
+		}
+	}
+}
+
+func TestLongListsOfNumbersDoNotTravelWithAResult(t *testing.T) {
+	numbers := "[" + strings.Repeat("-1.5e3,", 1<<14) + "0]"
+	record := func(witness string) string {
+		return `{"text":"\"` + numbers + `","verdict":"refuted","short":[1,2],"witness":[` + witness + `]}`
+	}
+	class := &cell.Class[string]{Name: "result", JSON: func(text string) ([]byte, error) { return []byte(text), nil }}
+	display, err := session.Show(class.New(record(numbers)))
+	if got := string(display.Data[session.ResultType]); err != nil || got != record("null") {
+		t.Errorf("got %d bytes that end in %s, %v", len(got), got[max(0, len(got)-80):], err)
+	}
+}
+
+func TestAnInterruptStopsTheReadingOfALongArgument(t *testing.T) {
+	ctx, interrupt := context.WithCancel(t.Context())
+	read := false
+	total := cell.Function{Name: "total", Parameters: []cell.Parameter{{Name: "values"}}, Run: func(call *cell.Call) (starlark.Value, error) {
+		interrupt()
+		read = call.Floats("values") != nil
+		return starlark.None, nil
+	}}
+	s := celltest.NewSession(cell.Module{Name: "long", Functions: []cell.Function{total}})
+	if _, failure := execute(ctx, s, 1, "long.total(range(100000))"); read || failure == nil || failure.Name != "KeyboardInterrupt" {
+		t.Errorf("read to the end: %v; failure: %v", read, failure)
+	}
+}

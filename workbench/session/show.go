@@ -45,10 +45,37 @@ func Show(value starlark.Value) (kernel.Display, error) {
 		return kernel.Display{}, fmt.Errorf("cannot write the %s as JSON: %w", value.Type(), err)
 	}
 	if result != nil {
-		display.Data[ResultType] = result
+		display.Data[ResultType] = abridge(result)
 		display.Metadata[ResultType] = fmt.Appendf(nil, `{"format":1,"type":%s}`, quote(value.Type()))
 	}
 	return display, nil
+}
+
+// abridge replaces each long list of numbers by null, so that a witness of a million
+// samples does not go into every notebook that shows its result.
+func abridge(result []byte) []byte {
+	const longest = 1 << 15 // bytes
+	if len(result) <= longest {
+		return result
+	}
+	var short []byte
+	for index, inString := 0, false; index < len(result); index++ {
+		switch character := result[index]; {
+		case inString && character == '\\':
+			short = append(short, character)
+			index++
+		case character == '"':
+			inString = !inString
+		case !inString && character == '[':
+			rest := bytes.TrimLeft(result[index+1:], "0123456789+-.eE, \n")
+			if end := len(result) - len(rest); end-index > longest && rest[0] == ']' {
+				short, index = append(short, "null"...), end
+				continue
+			}
+		}
+		short = append(short, result[index])
+	}
+	return short
 }
 
 func encode(bundle plotting.Bundle) kernel.Display {
