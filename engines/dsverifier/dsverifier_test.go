@@ -32,6 +32,7 @@ func edited(text string, pairs ...string) string { return strings.NewReplacer(pa
 
 func TestStatusesAndReasons(t *testing.T) {
 	saturating, nearest := Options{Overflow: new(fixed.Saturate)}, Options{Rounding: new(fixed.Nearest)}
+	offByAStep := edited(integrator, "{1, -1}", "{0.8, -0.95}") + " Numerator (fixed-point) = {0.5} Denominator (fixed-point) = {1, -1}"
 	hiddenState := edited(integrator, "DFI", "DFII", "0.7", "0.25", "0.5, 1, 1.5, 2", "0.25")
 	for _, c := range []struct {
 		text    string
@@ -63,6 +64,9 @@ func TestStatusesAndReasons(t *testing.T) {
 		{"CBMC version 5\n_fxp_one=4l\n_fxp_max=7l\nVERIFICATION FAILED\n" + edited(integrator, "<2,2>", "<2,3> Numerator (fixed-point) = {0.25} Denominator (fixed-point) = {0.5, -0.5}",
 			"1, 1, 1, 1", "0.5, 0.5, 0.5, 0.5", "0.5, 1, 1.5, 2", "0.25, 0.5, 0.75, 1"), Options{}, Inconsistent, []string{"header says <2,3>, but the log ran <2,2>", "does replay"}},
 		{integrator + " Numerator (fixed-point) = {1}", Options{}, Inconsistent, []string{"{1} is no rounding to <2,2> of the numerator {0.7}"}},
+		// DSVerifier's CEIL can be a step off, so only a log of that mode explains these coefficients.
+		{"CBMC version 5\nBack-end Verification: cbmc f.c -DROUNDING_MODE=CEIL\nVERIFICATION FAILED\n" + offByAStep, Options{}, Reproducible, []string{"at n = 3 the output 2 leaves"}},
+		{offByAStep, Options{}, Inconsistent, []string{"{1, -1} is no rounding"}},
 		{integrator + " X Size = 5", Options{}, Inconsistent, []string{"X Size is 5"}},
 		{integrator + " Dynamic Range = {-0.5, 0.5}", Options{}, Inconsistent, []string{"outside the dynamic range"}},
 		{integrator + " Initial States = {0, 1}", Options{}, Inconsistent, []string{"starts at rest"}},
