@@ -28,6 +28,7 @@ type checker struct {
 
 	components []graph.Component
 	machines   []*machine.Machine
+	unstable   bool
 	linear     *linearPart // nil if the filter is unstable or has no bound
 	clear      []bool      // by component, whether it cannot overflow under any of the inputs
 	bound      *big.Rat
@@ -83,7 +84,7 @@ func (c *checker) decide(ctx context.Context) error {
 // analyse settles what needs no search.
 func (c *checker) analyse(ctx context.Context) error {
 	stable, err := c.f.Stable(ctx)
-	if stable {
+	if c.unstable = !stable && err == nil; stable {
 		c.linear, err = newLinearPart(ctx, c.graph, c.components)
 	}
 	if c.linear == nil {

@@ -168,6 +168,8 @@ func (c *checker) summarize(result *Result) string {
 	switch {
 	case result.Verdict == verdict.Refuted:
 		return c.describe(result.Cycles[0], result.Census) + proved + "."
+	case result.Verdict == verdict.Proved && c.GranularOnly && c.unstable:
+		return fmt.Sprintf("Overflow aside, %s %s; but the filter is not stable, so expect it to overflow.", claims[granular], inputs)
 	case result.Verdict == verdict.Proved && c.GranularOnly:
 		return fmt.Sprintf("Overflow aside, %s %s: %s.", claims[granular], inputs, result.Granular.Reason)
 	case result.Verdict == verdict.Proved:

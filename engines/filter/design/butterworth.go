@@ -1,6 +1,7 @@
 package design
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"math/cmplx"
@@ -61,13 +62,20 @@ func Butterworth(order int, band Band, cutoffs []float64, sampleRate float64) (T
 		return h, err
 	}
 	passing := map[Band]float64{Highpass: math.Pi, Bandpass: cmplx.Phase(notch)}[band]
-	h.Sections[0].B = scaled(h.Sections[0].B, 1/cmplx.Abs(h.At(passing)))
+	gain := cmplx.Abs(h.At(passing))
+	if !(gain > 0) || math.IsInf(gain, 0) {
+		return TransferFunction{}, errors.New("the cutoffs are too near 0, half the sample rate or each other for floating point to place the poles")
+	}
+	h.Sections[0].B = scaled(h.Sections[0].B, 1/gain)
 	return Product(h.Sections, sampleTime)
 }
 
 // warpedEdges returns the analogue frequencies that bilinear maps to the cutoffs.
 func warpedEdges(band Band, cutoffs []float64, sampleRate float64) ([]float64, error) {
 	wanted := map[Band]int{Lowpass: 1, Highpass: 1, Bandpass: 2, Bandstop: 2}[band]
+	if wanted == 1 && len(cutoffs) != 1 {
+		return nil, fmt.Errorf("a %s filter takes one cutoff, not %d; for two, give the band bandpass or bandstop", band, len(cutoffs))
+	}
 	if len(cutoffs) != wanted || wanted == 0 {
 		return nil, fmt.Errorf("a %s filter takes %d cutoffs, not %d", band, wanted, len(cutoffs))
 	}

@@ -16,6 +16,9 @@ import (
 	"assay/engines/verdict"
 )
 
+// outOfTime stands for the failed requirement of a trial that a timeout ended.
+const outOfTime = "time"
+
 // A trial places the binary points for one cell, and runs the checks.
 type trial struct {
 	Cell
@@ -44,7 +47,7 @@ func (t *trial) run(ctx context.Context) error {
 		err = t.checkSignals(ctx)
 	}
 	if errors.Is(err, context.DeadlineExceeded) {
-		t.Verdict, t.Failed, t.Reason = verdict.Unknown, "time", "Time ran out."
+		t.Verdict, t.Failed, t.Reason = verdict.Unknown, outOfTime, "Time ran out."
 		return nil
 	}
 	return err
@@ -111,11 +114,11 @@ func (t *trial) place(ctx context.Context) error {
 		if passed, err := t.checkCoefficients(ctx); !passed || !q.Overflow && q.Error == nil {
 			return err
 		}
-		steps := q.Steps
-		if q.Error != nil {
-			steps = 0
+		question := overflow.Options{Inputs: q.Inputs, Quick: true}
+		if q.Error == nil { // the error's bound needs every value to fit for all time
+			question.Steps, question.OutputOnly = q.Steps, q.OutputOnly
 		}
-		result, err := overflow.Check(ctx, f, overflow.Options{Inputs: q.Inputs, Steps: steps, Quick: true})
+		result, err := overflow.Check(ctx, f, question)
 		if err != nil {
 			return err
 		}
@@ -173,7 +176,7 @@ func (t *trial) checkCoefficients(ctx context.Context) (bool, error) {
 	}{
 		{q.Stability && !stable, "stability", f.Stability},
 		{q.MinimumPhase, "minimum phase", f.MinimumPhase},
-		{q.Plant != nil, "closed-loop stability", func(ctx context.Context) (*filter.RootResult, error) { return f.ClosedLoop(ctx, *q.Plant, false) }},
+		{q.Plant != nil, "closed-loop stability", func(ctx context.Context) (*filter.RootResult, error) { return f.ClosedLoop(ctx, *q.Plant, q.Positive) }},
 	} {
 		if !check.wanted {
 			continue

@@ -27,10 +27,12 @@ type Requirements struct {
 	MinimumPhase bool
 	Overflow     bool
 	Steps        int                      // the horizon of the overflow check; 0 is all time
+	OutputOnly   bool                     // whether only overflow of the output counts; Error needs all of it ruled out even so
 	Cycles       *cycles.Options          // MaxStates 0 means a small search here
 	Error        *float64                 // the tolerance of the output error
 	Deviation    *float64                 // of the passband, in dB; an estimate on a grid
-	Plant        *design.TransferFunction // to be stabilized under negative feedback
+	Plant        *design.TransferFunction // to be stabilized under unity feedback
+	Positive     bool                     // whether that feedback is positive
 }
 
 // Options describe the search.
@@ -117,7 +119,7 @@ func (o Options) resolved(h design.TransferFunction) (Options, error) {
 	if o.MinBits < 2 || o.MinBits > o.MaxBits || o.MaxBits > fixed.MaxWidth {
 		return o, fmt.Errorf("cannot search from %d to %d bits; want a range within 2 to %d", o.MinBits, o.MaxBits, fixed.MaxWidth)
 	}
-	if o.Requirements == (Requirements{Steps: o.Steps}) {
+	if o.Requirements == (Requirements{Steps: o.Steps, OutputOnly: o.OutputOnly}) {
 		o.Stability, o.Overflow = true, true
 	}
 	if o.Deviation != nil && !(*o.Deviation >= 0) {
@@ -161,6 +163,9 @@ func (o Options) assumptions() []string {
 	if o.Base.Accumulator.IsZero() && o.Base.Like == "" {
 		assumptions = append(assumptions, "The accumulator is wide enough for every product and partial sum.")
 	}
+	if o.OutputOnly && o.Error == nil {
+		assumptions = append(assumptions, "Only overflow of the output counts, so the state may be too narrow for the filter to work.")
+	}
 	if o.Cycles != nil && o.Cycles.GranularOnly {
 		assumptions = append(assumptions, "Cycles with overflow were not checked.")
 	}
@@ -202,6 +207,10 @@ func runAll(ctx context.Context, trials []trial) error {
 }
 
 func (r *Result) summarize(options Options) {
+	if len(r.Best) == 0 && slices.ContainsFunc(r.Cells, func(c Cell) bool { return c.Failed == outOfTime }) {
+		r.Summary = "Time ran out before any word was shown to pass; allow a longer timeout, or try fewer forms and lengths."
+		return
+	}
 	if len(r.Best) == 0 {
 		last := r.Cells[len(r.Cells)-1]
 		r.Summary = fmt.Sprintf("No word of %d to %d bits is shown to pass; at %d bits, %v does not meet the requirement of %s.",

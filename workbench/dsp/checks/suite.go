@@ -59,9 +59,9 @@ func SuiteParameters(defaults string) []cell.Parameter {
 	})
 }
 
-// Chosen reads which checks some of SuiteParameters ask for: those named, or else the defaults
+// Chosen reads which checks the SuiteParameters ask for: those named, or else the defaults
 // and any that an argument speaks of. An argument that no chosen check reads is an error.
-func Chosen(call *cell.Call, parameters []cell.Parameter, defaults ...string) ([]string, error) {
+func Chosen(call *cell.Call, defaults ...string) ([]string, error) {
 	var named []string
 	if call.Given("checks") {
 		for _, word := range call.Strings("checks") {
@@ -82,8 +82,7 @@ func Chosen(call *cell.Call, parameters []cell.Parameter, defaults ...string) ([
 		{"input", LimitCycles}, {"tolerance", LimitCycles}, {"granular_only", LimitCycles}, {"max_states", LimitCycles},
 	} {
 		argument, readers := use[0], use[1:]
-		isParameter := slices.ContainsFunc(parameters, func(p cell.Parameter) bool { return p.Name == argument })
-		if !isParameter || !call.Given(argument) || slices.ContainsFunc(readers, func(name string) bool { return slices.Contains(named, name) }) {
+		if !call.Given(argument) || slices.ContainsFunc(readers, func(name string) bool { return slices.Contains(named, name) }) {
 			continue
 		}
 		if call.Given("checks") {
@@ -106,7 +105,7 @@ func suiteMethod(readDesign DesignReader) cell.Method[implementation] {
 		Returns:    "a filter_report",
 		Example:    `f.check(inputs=(-1, 1), tolerance=0.001, max_error=0.01)`,
 		Run: func(f implementation, call *cell.Call) (starlark.Value, error) {
-			names, err := Chosen(call, parameters, Stability, Overflow, LimitCycles)
+			names, err := Chosen(call, Stability, Overflow, LimitCycles)
 			if err != nil {
 				return nil, err
 			}

@@ -43,6 +43,14 @@ func override[T any](call *cell.Call, name string, into *T, parse func(string) (
 	return err
 }
 
+// overrideFormat is override for a format.
+func overrideFormat(call *cell.Call, name string, into *fixed.Format) error {
+	if _, isText := call.Value(name).(starlark.String); call.Given(name) && !isText {
+		call.Reject(name, `a format in quotes, such as "<2,14>" for 16 bits of which 14 are fraction bits`)
+	}
+	return override(call, name, into, fixed.ParseFormat)
+}
+
 // firstError returns one error of several, which reads better than all of them.
 func firstError(all ...error) error {
 	if index := slices.IndexFunc(all, func(err error) bool { return err != nil }); index >= 0 {
@@ -91,13 +99,13 @@ func fixedMethod() cell.Method[transfer] {
 func implement(h transfer, call *cell.Call) (starlark.Value, error) {
 	options, err := readModes(call)
 	if err := firstError(err,
-		override(call, "format", &options.Format, fixed.ParseFormat),
+		overrideFormat(call, "format", &options.Format),
 		override(call, "form", &options.Structure, filter.ParseStructure),
-		override(call, "input", &options.Input, fixed.ParseFormat),
-		override(call, "coefficients", &options.Coefficients, fixed.ParseFormat),
-		override(call, "state", &options.State, fixed.ParseFormat),
-		override(call, "accumulator", &options.Accumulator, fixed.ParseFormat),
-		override(call, "output", &options.Output, fixed.ParseFormat),
+		overrideFormat(call, "input", &options.Input),
+		overrideFormat(call, "coefficients", &options.Coefficients),
+		overrideFormat(call, "state", &options.State),
+		overrideFormat(call, "accumulator", &options.Accumulator),
+		overrideFormat(call, "output", &options.Output),
 	); err != nil {
 		return nil, err
 	}

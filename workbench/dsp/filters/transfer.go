@@ -47,6 +47,12 @@ func transferClass() *cell.Class[transfer] {
 		},
 		Methods: slices.Concat([]cell.Method[transfer]{fixedMethod(), cmsisMethod(), wordLengthMethod()}, designMethods()),
 		String:  describeTransfer,
+		Hint: func(attribute string) string {
+			if !slices.ContainsFunc(filterClass().Methods, func(m cell.Method[implementation]) bool { return m.Name == attribute }) {
+				return ""
+			}
+			return fmt.Sprintf(`responses and checks are methods of an implementation, as in h.fixed("<2,14>").%s(...)`, attribute)
+		},
 		View: func(h transfer) plotting.View {
 			return plotting.Page{plotting.Paragraph(draw.SentenceCase(describeTransfer(h)) + "."), responseFigure(h), plotting.Fold("Coefficients", designTable(h))}
 		},

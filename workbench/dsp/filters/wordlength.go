@@ -21,8 +21,7 @@ import (
 type search = *wordlength.Result
 
 func wordLengthParameters() []cell.Parameter {
-	questions := slices.DeleteFunc(checks.SuiteParameters("stability and overflow, and any whose arguments are given"),
-		func(p cell.Parameter) bool { return p.Name == "at" || p.Name == "feedback" })
+	questions := checks.SuiteParameters("stability and overflow, and any whose arguments are given")
 	questions[slices.IndexFunc(questions, func(p cell.Parameter) bool { return p.Name == "inputs" })].Doc =
 		"the range `(low, high)` of the input samples; None is `input_format`, or else -1 to 1"
 	return slices.Concat([]cell.Parameter{
@@ -81,19 +80,20 @@ func searchOptions(call *cell.Call) (options wordlength.Options, err error) {
 	}
 	options.Base, err = readModes(call)
 	err = firstError(err,
-		override(call, "input_format", &options.Base.Input, fixed.ParseFormat),
-		override(call, "coefficients", &options.Base.Coefficients, fixed.ParseFormat),
-		override(call, "state", &options.Base.State, fixed.ParseFormat),
-		override(call, "accumulator", &options.Base.Accumulator, fixed.ParseFormat),
-		override(call, "output_format", &options.Base.Output, fixed.ParseFormat))
+		overrideFormat(call, "input_format", &options.Base.Input),
+		overrideFormat(call, "coefficients", &options.Base.Coefficients),
+		overrideFormat(call, "state", &options.Base.State),
+		overrideFormat(call, "accumulator", &options.Base.Accumulator),
+		overrideFormat(call, "output_format", &options.Base.Output))
 	return options, err
 }
 
 func requirements(call *cell.Call) (wordlength.Requirements, error) {
-	names, err := checks.Chosen(call, wordLengthParameters(), checks.Stability, checks.Overflow)
+	names, err := checks.Chosen(call, checks.Stability, checks.Overflow)
 	wanted := wordlength.Requirements{
 		Stability: slices.Contains(names, checks.Stability), MinimumPhase: slices.Contains(names, checks.MinimumPhase),
 		Overflow: slices.Contains(names, checks.Overflow), Steps: bind.Count(call, "steps", filter.MaxSteps),
+		OutputOnly: call.Choice("at", "all", "output") == "output", Positive: call.Choice("feedback", "negative", "positive") == "positive",
 		Error: bind.Tolerance(call, "max_error"), Deviation: bind.Tolerance(call, "max_deviation_db"),
 	}
 	if slices.Contains(names, checks.LimitCycles) {

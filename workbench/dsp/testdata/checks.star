@@ -88,3 +88,41 @@ for form in ["DFI", "DFII", "TDFII"]:
 leak.save(scratch + "/leak.out")  ### "a .csv file can hold it"
 # ---
 safe.save(scratch + "/none.csv")  ### "no counterexample"
+# ---
+# The pole of the loop is at 0.3 without the plant's delay, and at -1.1 with it.
+gain = dsp.tf([2]).fixed("<4,12>")
+expect("the verdict is the opposite" in gain.closed_loop(dsp.tf([1], [1, -0.9])).summary)
+expect("opposite" not in gain.closed_loop(dsp.tf([0.1], [1, -0.9])).summary)
+expect(gain.closed_loop(dsp.tf([0, 1], [1, -0.9])), "refuted")
+# ---
+growing = dsp.tf([1], [1, -1.5]).fixed("<2,6>").limit_cycles(granular_only=True)
+expect("the filter is not stable" in growing.summary)
+# ---
+# Only a hidden state needs the wide range, and only negative feedback is stable.
+hidden = dsp.tf([0.125], [1, -0.875])
+shortest = lambda at: hidden.word_length(forms="DFII", like="dsverifier", inputs=(-0.5, 0.5), at=at).filter.format
+expect([shortest("output"), shortest("all")], ["<2,3>", "<3,3>"])
+loop = lambda sign: dsp.tf([0.5]).word_length(bits=(8, 8), plant=dsp.tf([0, 1], [1, -1]), feedback=sign).verdict
+expect([loop("negative"), loop("positive")], ["proved", "refuted"])
+expect("Time ran out" in hidden.word_length(timeout=1e-9).summary)
+# ---
+hidden.overflow()  ### "checks are methods of an implementation"
+# ---
+hidden.fixed(16)  ### "want a format in quotes"
+# ---
+dsp.butter(2, 0.1)  ### "did you mean butterworth"
+# ---
+dsp.butterworth(2, [0.1, 0.2])  ### "give the band"
+# ---
+dsp.butterworth(2, 1e-300)  ### "too near 0"
+# ---
+# Each of these loops has a pole at exactly 1 or -1, which discretizing moves by a rounding error.
+difference, total = dsp.tf([1, -1]).fixed("<2,14>"), dsp.tf([0.125], [1, -1]).fixed("<2,14>")
+for k in range(1, 9):
+    for discretize in [dsp.zoh, dsp.tustin]:
+        expect(difference.closed_loop(discretize([1], [1, k, 0], dt=0.02)), "refuted")
+        expect(difference.closed_loop(discretize([1], [1, k + 3, 3 * k, 0], dt=0.001)), "refuted")
+        expect(total.closed_loop(discretize([1, 2, 0], [1, k + 4, 4 * k + 3, 3 * k], dt=0.002)), "refuted")
+        expect(not dsp.tf([1]).fixed("<2,14>").closed_loop(discretize([k], [1, k], dt=0.02), feedback="positive"))
+        expect(dsp.tf([0.5]).fixed("<2,14>").closed_loop(discretize([1], [1, k + 3, 3 * k, 0], dt=0.001)), "proved")
+    expect(dsp.tf([1, -0.5], [1, 1]).fixed("<2,14>").closed_loop(dsp.tustin([1], [1, k, 3], dt=0.07)), "refuted")
