@@ -168,9 +168,9 @@ type Interval struct {
 	High float64 `json:"high"`
 }
 
-// InputRange returns the raw inputs within an interval, or all of them for nil.
+// InputRange returns the raw inputs that the numbers of an interval round to, as in
+// Simulate, or all of them for nil. DSVerifier rounds the ends like its coefficients.
 // The one value just past the top of the format, such as 1 in q15, means the top.
-// An interval that holds no raw value, as a single number may not, gives the nearest.
 func (f *Implementation) InputRange(interval *Interval) (graph.Range, error) {
 	if interval == nil {
 		return graph.Whole(f.Options.Input), nil
@@ -178,19 +178,15 @@ func (f *Implementation) InputRange(interval *Interval) (graph.Range, error) {
 	if interval.Low > interval.High {
 		return graph.Range{}, fmt.Errorf("the inputs run from %v to %v; want the lower end first", interval.Low, interval.High)
 	}
-	lowMode, highMode := fixed.Ceil, fixed.Floor
+	mode := fixed.Nearest
 	if f.Options.Like == DSVerifier {
-		lowMode, highMode = f.Options.CoefficientRounding, f.Options.CoefficientRounding
+		mode = f.Options.CoefficientRounding
 	}
-	low, err := f.rawInput(interval.Low, lowMode)
+	low, err := f.rawInput(interval.Low, mode)
 	if err != nil {
 		return graph.Range{}, err
 	}
-	high, err := f.rawInput(interval.High, highMode)
-	if err == nil && low > high {
-		low, err = f.rawInput(interval.Low/2+interval.High/2, fixed.Nearest)
-		high = low
-	}
+	high, err := f.rawInput(interval.High, mode)
 	return graph.Range{Low: low, High: high}, err
 }
 

@@ -126,3 +126,8 @@ for k in range(1, 9):
         expect(not dsp.tf([1]).fixed("<2,14>").closed_loop(discretize([k], [1, k], dt=0.02), feedback="positive"))
         expect(dsp.tf([0.5]).fixed("<2,14>").closed_loop(discretize([1], [1, k + 3, 3 * k, 0], dt=0.001)), "proved")
     expect(dsp.tf([1, -0.5], [1, 1]).fixed("<2,14>").closed_loop(dsp.tustin([1], [1, k, 3], dt=0.07)), "refuted")
+# ---
+# The sample 0.35 rounds up to 0.375, so a check of inputs up to 0.35 must include that.
+triple = dsp.tf([3]).fixed("<1,3>", coefficients="<3,1>")
+expect(triple.simulate([0.35]).first_overflow, 0)
+expect(triple.overflow(inputs=(-0.35, 0.35)), "refuted")
