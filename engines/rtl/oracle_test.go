@@ -207,3 +207,36 @@ func reachable(t *testing.T, design *rtl.Design, name string, value uint64, cycl
 	}
 	return result.Verdict == verdict.Refuted
 }
+
+// Icarus runs a bench that was written for a run of random designs, from a start state that no initial block gives.
+func TestWrittenBenchesReproduceRandomRuns(t *testing.T) {
+	const cycles = 8
+	design := loadBatch(t, generate(2000, 30, rtltest.Tiny))
+	cone, random := wholeCone(t, design), rand.New(rand.NewPCG(3, 4))
+	stimulus := replay.Stimulus{Start: map[graph.Node]bitvec.Value{}}
+	for _, n := range cone.States {
+		if design.Memory(n) == nil {
+			stimulus.Start[n] = randomValue(random, design.Width(n))
+		}
+	}
+	for range cycles {
+		values := map[graph.Node]bitvec.Value{}
+		for _, n := range cone.Inputs {
+			values[n] = randomValue(random, design.Width(n))
+		}
+		stimulus.Cycles = append(stimulus.Cycles, values)
+	}
+	run, err := replay.Simulate(t.Context(), design.Graph, cone.Clock, stimulus)
+	if err != nil || len(cone.Unknowns) > 0 {
+		t.Fatalf("tiny designs have %d unknowns; error %v", len(cone.Unknowns), err)
+	}
+	var expectations []rtl.Expectation
+	for _, register := range design.Registers {
+		if register.Words == 0 {
+			expectations = append(expectations, rtl.Expectation{Cycle: cycles - 1, Signal: register.Name, Value: run.Value(register.Node, cycles-1).Chosen()})
+		}
+	}
+	if got, err := design.Confirm(t.Context(), design.WriteBench(run, expectations, "")); err != nil || !got.Confirmed {
+		t.Errorf("got %+v, %v", got, err)
+	}
+}

@@ -217,6 +217,9 @@ func (p *process) always() {
 		}
 	})
 	if p.kind == combinational {
+		if len(events) > 0 && !slices.ContainsFunc(events, func(event *slang.Node) bool { return p.mentions(body, event.Child("expr")) }) {
+			panic(refusal{events[0], "the block reads nothing that it waits for; a clock needs posedge or negedge"})
+		}
 		p.execute(body)
 		return
 	}

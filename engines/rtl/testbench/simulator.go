@@ -180,9 +180,9 @@ func (p *Project) runVerilator(ctx context.Context, top string) (string, error) 
 	if err != nil {
 		return "", err
 	}
-	// With optimisation, Verilator 5.006 gives a bench that sets a register its own copy of it.
+	// Unless signals are public, Verilator 5.006 gives a bench that sets a register its own copy of it.
 	arguments := slices.Concat([]string{
-		"--binary", "-O0", "--timescale", "1ns/1ps", "-Wno-fatal", "-Wno-lint", "-Wno-style", "-Wno-BLKANDNBLK",
+		"--binary", "--public-flat-rw", "--timescale", "1ns/1ps", "-Wno-fatal", "-Wno-lint", "-Wno-style", "-Wno-BLKANDNBLK",
 		"--top-module", top, "--Mdir", p.path("verilated"), "-o", "simulation", "-MAKEFLAGS", "OPT_FAST=-O0 OPT_GLOBAL=-O0",
 	}, prefixed("-I", slices.Concat(p.Includes, p.Folders)), prefixed("+libext+", p.Extensions), prefixed("-D", p.Defines), units)
 	if output, err := execute(ctx, program, arguments...); ctx.Err() != nil {

@@ -169,26 +169,33 @@ func (w *writer) startState() {
 		}
 		return !register.Initial.Refine(w.run.Value(register.Node, 0)).Same(register.Initial)
 	})
-	var memories map[graph.Node]*bitvec.Memory
+	start, clocked, done := w.run.Stimulus(0, 0), map[int]int{}, map[string]bool{}
+	for _, register := range w.g.Registers {
+		clocked[register.Signal] += w.g.Width(register.Node)
+	}
 	for i := range w.g.Registers {
 		register := &w.g.Registers[i]
-		if register.Past || !observed && !w.matters(register.Node) || w.g.At(w.g.Signals[register.Signal].Node).Op == graph.Refused || !nameable(&w.g.Signals[register.Signal]) {
+		if register.Past || !observed && !w.matters(register.Node) {
 			continue
 		}
 		signal := &w.g.Signals[register.Signal]
-		if register.Words > 0 {
-			if memories == nil {
-				memories = w.run.Stimulus(0, 0).Memories
-			}
-			w.startMemory(register, signal, memories[register.Node])
+		if !nameable(signal) || w.g.At(signal.Node).Op == graph.Refused {
 			continue
 		}
-		value := w.run.Value(signal.Node, 0).Extract(register.Low, w.g.Width(register.Node)).Chosen()
-		target := "{assay_design." + register.Name + "}"
-		if len(signal.Dimensions) > 0 {
-			target, value = vector("assay_design."+signal.Name, signal), w.run.Value(signal.Node, 0).Chosen()
+		if register.Words > 0 {
+			w.startMemory(register, signal, start.Memories[register.Node])
+			continue
 		}
-		if !value.Same(register.Initial) {
+		whole := w.run.Value(signal.Node, 0).Chosen()
+		target, value := "{assay_design."+register.Name+"}", whole.Extract(register.Low, w.g.Width(register.Node))
+		if value.Same(register.Initial) {
+			continue
+		}
+		if len(signal.Dimensions) > 0 || clocked[register.Signal] == signal.Width { // only a plain vector is indexed by bits
+			target, value = vector("assay_design."+signal.Name, signal), whole
+		}
+		if !done[target] {
+			done[target] = true
 			w.line("    %s = %s;%s", target, value, startRemark(register.Initial))
 		}
 	}

@@ -1,5 +1,5 @@
 module top(input clk, other, en, load, input [3:0] x, inout pad); // here: ports
-  reg [3:0] latched, second, divided, delayed, loaded, plain, endless, clocked;
+  reg [3:0] latched, second, divided, delayed, loaded, plain, endless, clocked, level_clocked;
   reg half;
   wire [3:0] bus, ring, both, floating;
   wire [1:0] bundle;
@@ -15,6 +15,7 @@ module top(input clk, other, en, load, input [3:0] x, inout pad); // here: ports
   always @(posedge clk or posedge load) if (load) loaded <= x; else loaded <= 0; // here: load
   always @(posedge clk) plain <= x;
   always @(posedge clk) clocked <= clk;
+  always @(clk) level_clocked <= x; // here: level
   always @* begin
     endless = x;
     while (endless != 0) endless = endless * 3; // here: loop
@@ -31,6 +32,7 @@ module top(input clk, other, en, load, input [3:0] x, inout pad); // here: ports
   assert property (@(posedge clk) delayed == 0); // refused delay: delayed is not modelled: a delay
   assert property (@(posedge clk) loaded == 0); // refused load: loaded is not given a constant
   assert property (@(posedge clk) clocked == 0); // refused ports: the clock clk is also read as data
+  assert property (@(posedge clk) level_clocked == x); // refused level: .*needs posedge or negedge
   assert property (@(posedge clk) endless == 0); // refused loop: .*no constant bound
   assert property (@(posedge clk) bus == 0); // refused z: z makes a tri-state
   assert property (@(posedge clk) ring == 0); // refused : ring depends on itself
