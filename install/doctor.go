@@ -28,9 +28,9 @@ func Programs(tests bool) []tool.Program {
 	for _, group := range Groups(tests) {
 		programs = append(programs, group.Programs...)
 	}
-	programs = append(programs, tool.CVC5)
+	programs = append(programs, tool.CVC5, tool.Verilator, tool.FST2VCD)
 	if tests {
-		programs = append(programs, tool.Chromium)
+		programs = append(programs, tool.Chromium, tool.CCompiler)
 	}
 	return programs
 }
@@ -44,7 +44,7 @@ func Examine(ctx context.Context, tests bool) []Finding {
 	for index, program := range programs {
 		examining.Go(func() {
 			findings[index] = examineProgram(ctx, program)
-			findings[index].Optional = program == tool.CVC5 && !tests
+			findings[index].Optional = program == tool.Verilator || program == tool.FST2VCD || program == tool.CVC5 && !tests
 		})
 	}
 	examining.Wait()

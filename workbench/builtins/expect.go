@@ -50,7 +50,7 @@ func compare(actual, expected starlark.Value, tolerance float64, depth int) (str
 	if depth > 100 {
 		return "", errors.New("the values are nested more than 100 deep")
 	}
-	equal := false
+	var equal bool
 	switch {
 	case isResult(actual):
 		outcome, _ := actual.(cell.Object).Outcome()
