@@ -24,6 +24,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"assay/engines/bugfix/claim"
 	"assay/engines/bugfix/reset"
@@ -42,6 +43,7 @@ import (
 const (
 	DefaultDepth    = 40
 	DefaultMaxPaths = 128
+	DefaultEffort   = 30 * time.Second
 	MaxDepth        = 10_000
 )
 
@@ -58,7 +60,9 @@ type Options struct {
 	Depth       int    // of the search from reset when no invariant is found
 	Settle      string // how a Type 2 is settled: by the "window", by its "paths", or "auto" for the first and then the second
 	MaxPaths    int    // to classify, and to explore
-	NoSimulator bool   // write the bench of a counterexample, but do not run it
+	// Effort ends the search for an invariant after about so much work, counted and not timed, so that results repeat.
+	Effort      time.Duration
+	NoSimulator bool // write the bench of a counterexample, but do not run it
 }
 
 func (o Options) filled() (Options, error) {
@@ -66,11 +70,14 @@ func (o Options) filled() (Options, error) {
 		o.Solver = auto.New
 	}
 	o.Depth, o.MaxPaths, o.Settle = cmp.Or(o.Depth, DefaultDepth), cmp.Or(o.MaxPaths, DefaultMaxPaths), cmp.Or(o.Settle, "auto")
+	o.Effort = cmp.Or(o.Effort, DefaultEffort)
 	switch methods := []string{"auto", "window", "paths"}; {
 	case !slices.Contains(methods, o.Settle):
 		return o, fmt.Errorf("cannot settle by %q: expected auto, window or paths%s", o.Settle, source.Suggestion(o.Settle, methods))
 	case o.Depth < 0 || o.Depth > MaxDepth:
 		return o, fmt.Errorf("the depth must be from 1 to %d cycles, not %d", MaxDepth, o.Depth)
+	case o.Effort < 0:
+		return o, fmt.Errorf("the effort must be positive, not %s", o.Effort)
 	case o.MaxPaths < 0:
 		return o, fmt.Errorf("the number of paths must be at least 1, not %d", o.MaxPaths)
 	}
@@ -233,6 +240,9 @@ func (s *subject) claimOf(ctx context.Context, property *graph.Property) (c *cla
 		}
 	}
 	if c, err = claim.New(s.design.Graph, clock, property, s.assumptions); err != nil {
+		c, err = claim.New(s.design.Graph, clock, property, claim.Related(s.design.Graph, property, s.assumptions))
+	}
+	if err != nil {
 		return nil, err
 	}
 	if clocks := s.design.Clocks(); c.Cone.Clock.Node == graph.None && len(clocks) == 1 {

@@ -17,11 +17,6 @@ import (
 	"assay/engines/verdict"
 )
 
-const (
-	proveEffort   = 60 * pdr.Second
-	triggerEffort = 5 * pdr.Second
-)
-
 // A Question asks about the runs of a design from reset.
 type Question struct {
 	Sources    rtl.Sources
@@ -180,7 +175,7 @@ func (s *subject) prove(ctx context.Context, c *claim.Claim, outcome *Outcome) e
 		return err
 	}
 	if !holds {
-		reached, err := s.reach(ctx, c, rules, proveEffort)
+		reached, err := s.reach(ctx, c, rules)
 		switch {
 		case reached.failure != nil:
 			return s.refuted(ctx, c, reached.failure, outcome)
@@ -226,7 +221,7 @@ func (s *subject) neverTriggers(ctx context.Context, c *claim.Claim, rules claim
 		return false, err
 	}
 	sys, _ := c.System(logic.NewStore(), claim.Triggers, rules)
-	found, err := pdr.Prove(ctx, sys, triggerEffort)
+	found, err := pdr.Prove(ctx, sys, s.Effort/6)
 	if err != nil || found.Status != solver.Unsat {
 		return false, err
 	}

@@ -8,7 +8,6 @@ import (
 
 	"assay/engines/bugfix/claim"
 	"assay/engines/bugfix/notation"
-	"assay/engines/bugfix/pdr"
 	"assay/engines/bugfix/temporal"
 	"assay/engines/bugfix/unroll"
 	"assay/engines/logic"
@@ -26,7 +25,6 @@ const (
 	maxCompared  = 100_000 // values of registers in that query
 	maxPrefix    = 100_000 // cycles of the test that a counterexample repeats
 	maxPrefixSet = 5_000_000
-	gradeEffort  = 20 * pdr.Second
 )
 
 // grade decides whether the property can fail from a state that is reached: one of the test's, or else any from reset.
@@ -42,7 +40,7 @@ func (j *job) grade(ctx context.Context) error {
 	}
 	rules := j.claim.FromReset()
 	rules.Checked = max(rules.Checked, j.claim.Property.Lookback)
-	reached, err := j.reach(ctx, j.claim, rules, gradeEffort)
+	reached, err := j.reach(ctx, j.claim, rules)
 	if err != nil {
 		return err
 	}
@@ -64,6 +62,9 @@ func (j *job) grade(ctx context.Context) error {
 	case j.witness == nil:
 		r.giveUp("the antecedent has no bound, " + searched)
 	default:
+		if j.safe {
+			searched = "from the test's own state no inputs fail in the window, " + searched
+		}
 		r.conclude(verdict.NotInductive, ByWindow, "It fails from a state that may be unreachable%s; %s.", differing(r.Counterexample.Differences), searched)
 	}
 	return nil
@@ -112,7 +113,7 @@ func (j *job) searchObserved(ctx context.Context) (*Counterexample, error) {
 	for _, match := range j.result.Matches {
 		if usable(match) && match.End < j.lawful {
 			last = match.Start - j.claim.Property.Lookback
-			depth = max(depth, match.Trigger-last+j.claim.Property.Wait)
+			depth = max(depth, min(match.Trigger-last, maxLength)+j.claim.Property.Wait)
 		}
 	}
 	if j.witness != nil {
@@ -146,6 +147,9 @@ func (j *job) searchFrom(ctx context.Context, anchors []anchor, tried map[anchor
 		finding, err := j.claim.Search(ctx, claim.Search{Last: a.depth, Rules: rules.Later(a.cycle), Solver: counted(briefly), Run: j.run, Anchor: a.cycle})
 		if err != nil {
 			return nil, err
+		}
+		if j.witness != nil && a == (anchor{j.witness.from, j.witness.End}) {
+			j.safe = finding.Status == solver.Unsat
 		}
 		if finding.Status == solver.Sat {
 			if found, err := j.follow(ctx, a.cycle, finding.Stimulus.Cycles, rules); found != nil || err != nil {

@@ -32,6 +32,8 @@ type job struct {
 	witness *witness // the first failure from any state that was found
 	// truncated says that the claim bounds a wait which the property leaves open.
 	truncated bool
+	// safe says that from the test's own state no inputs fail in the window.
+	safe bool
 }
 
 func (s *subject) newJob(ctx context.Context, property *graph.Property, result *Result) (*job, error) {
@@ -99,7 +101,7 @@ func (j *job) classify(ctx context.Context) error {
 		return err
 	}
 	if j.witness == nil {
-		if err := j.settle(ctx); err != nil || r.Method != Undecided || r.Summary != "" {
+		if err := j.settle(ctx); err != nil || r.Method != Undecided {
 			return err
 		}
 	}

@@ -7,6 +7,7 @@ import (
 
 	"assay/engines/bugfix/claim"
 	"assay/engines/bugfix/temporal"
+	"assay/engines/rtl/graph"
 	"assay/engines/solver"
 	"assay/engines/verdict"
 )
@@ -130,7 +131,7 @@ func shifted(match temporal.Match, cycles int) temporal.Match {
 // that starts late they are merely missing, and nothing can be concluded from them.
 func (j *job) failureOnUnknowns(ctx context.Context, doubtful []temporal.Match) (*Counterexample, error) {
 	last := min(doubtful[len(doubtful)-1].End, maxRetraced/len(j.claim.Cone.Nodes))
-	if !j.run.MidRun && doubtful[0].End <= last {
+	if !j.run.MidRun && doubtful[0].End <= last && j.claim.Property.Wait != graph.Unbounded {
 		rules := j.rules(doubtful[0].Start)
 		finding, err := j.claim.Search(ctx, claim.Search{Last: last, Rules: rules, Solver: counted(patiently), Run: j.run, Retrace: true})
 		if err != nil {

@@ -15,8 +15,12 @@ import (
 	"assay/engines/verdict"
 )
 
-// maxRounds bounds the queries that sort the guards of one path into those that can fail and those that cannot.
-const maxRounds = 24
+const (
+	// maxRounds bounds the queries that sort the guards of one path into those that can fail and those that cannot.
+	maxRounds = 24
+	// maxLength bounds a match of an unbounded antecedent that is sliced, or searched around.
+	maxLength = 256
+)
 
 // errUnsound is a fault of Assay's, caught before it could become a verdict.
 var errUnsound = errors.New("internal error: a result did not pass its independent check; please report this design")
@@ -96,7 +100,7 @@ func (j *job) typePaths(ctx context.Context) error {
 	if left > 0 && len(r.Paths) == j.MaxPaths {
 		j.note("%s took other paths than the %d that were classified; the verdict covers them too.", plural(left, "match"), j.MaxPaths)
 	} else if left > 0 {
-		j.note("%s could not be sliced, since the run leaves too much unknown there; the verdict covers them too.", plural(left, "match"))
+		j.note("%s could not be sliced, being too long or having too many unknown bits; the verdict covers them too.", plural(left, "match"))
 	}
 	if r.Type = worst; worst == Robust && !j.everyLengthSeen() {
 		r.Type = PathOnly
@@ -128,6 +132,9 @@ func (j *job) pathOf(ctx context.Context, match temporal.Match) (*Path, error) {
 	}
 	if path := known(j.run, from); path != nil || len(j.result.Paths) == j.MaxPaths || ctx.Err() != nil {
 		return path, ctx.Err()
+	}
+	if j.claim.Property.Lengths == nil && shape.Length > maxLength {
+		return nil, nil
 	}
 	w := j.window(shape)
 	run, err := j.windowRun(ctx, from, w.End+1)

@@ -1,6 +1,7 @@
 package bugfix
 
 import (
+	"context"
 	"flag"
 	"fmt"
 	"math/rand/v2"
@@ -180,6 +181,77 @@ func checkDesign(t *testing.T, design *rtl.Design, run *replay.Run, module rtlte
 			checkFromReset(t, s, j.claim, o, counts)
 		}
 	}
+}
+
+// TestRichDesigns has no oracle, since the designs are too wide for one. It relies on the checks
+// within Classify: each slice against its run and the unsliced window, and each model against the replay.
+func TestRichDesigns(t *testing.T) {
+	counts := tally{}
+	for first := *firstSeed; first < *firstSeed+*designs/5; first += batchSize / 2 {
+		var modules []rtltest.Module
+		for seed := first; seed < first+batchSize/2; seed++ {
+			modules = append(modules, rtltest.Generate(uint64(seed), fmt.Sprintf("d%d", seed), rtltest.Rich))
+		}
+		batch := rtltest.Batch(modules, func(module rtltest.Module) (text string) {
+			for _, register := range module.Registers {
+				text += fmt.Sprintf("  assert property (@(posedge clk) disable iff (rst) !(|i0) |=> |%s);\n", register.Name)
+				text += fmt.Sprintf("  assert property (@(posedge clk) disable iff (rst) !(|i1) |=> !(&%s));\n", register.Name)
+			}
+			return text
+		})
+		options, _ := Options{NoSimulator: true, Reset: "none", MaxPaths: 4}.filled()
+		s, err := load(t.Context(), rtl.Sources{Texts: []source.File{batch}, Top: "batch"}, nil, nil, options)
+		if err != nil {
+			t.Fatal(err)
+		}
+		run, err := s.design.RunBench(t.Context(), rtl.Bench{Texts: []source.File{rtltest.Bench(modules, testCycles)}}, rtl.RunOptions{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, property := range s.assertions {
+			counts[fmt.Sprint("type ", typeRich(t, s, run, property))]++
+		}
+	}
+	if t.Log(counts); counts["type 3"] == 0 {
+		t.Error("no path was typed")
+	}
+}
+
+// typeRich stops at the type, and skips what multiplies or divides, which would take the solver long.
+func typeRich(t *testing.T, s *subject, run *replay.Run, property *graph.Property) Type {
+	j, err := s.newJob(t.Context(), property, &Result{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if slices.ContainsFunc(j.claim.Cone.Nodes, func(n graph.Node) bool {
+		d := run.Graph.At(n)
+		return d.Op >= graph.Mul && d.Op <= graph.RemSigned && d.Width > 13
+	}) {
+		return Untyped
+	}
+	j.run = run
+	err = j.metered(t.Context(), func(ctx context.Context) error {
+		failure, err := j.observe(ctx)
+		if err == nil && failure != nil {
+			err = j.refuteByTest(ctx, failure)
+		}
+		if j.result.Paths = nil; err != nil {
+			return err
+		}
+		return j.typePaths(ctx)
+	})
+	if err == nil && j.witness != nil {
+		_, err = j.arbitrary(t.Context())
+	}
+	if err != nil {
+		t.Errorf("%s: %v", property.Name, err)
+	}
+	for _, path := range j.result.Paths {
+		if steps := path.Steps(); steps[len(steps)-1].Formula == "0" {
+			t.Errorf("%s: the precondition of a path that passed is false", property.Name)
+		}
+	}
+	return j.result.Type
 }
 
 func passes(t *testing.T, run *replay.Run, property *graph.Property) bool {

@@ -31,13 +31,13 @@ func (r reached) proof() string {
 }
 
 // reach looks for a failure from reset, or for a proof that there is none, within a counted effort.
-func (s *subject) reach(ctx context.Context, c *claim.Claim, rules claim.Rules, effort int64) (r reached, err error) {
+func (s *subject) reach(ctx context.Context, c *claim.Claim, rules claim.Rules) (r reached, err error) {
 	span := max(c.Property.Span(), c.Property.Wait)
 	if err := r.search(ctx, c, rules, rules.Checked+span+firstLook, counted(briefly)); err != nil || r.failure != nil {
 		return r, err
 	}
 	sys, names := c.System(logic.NewStore(), claim.Fails, rules)
-	found, err := pdr.Prove(ctx, sys, effort)
+	found, err := pdr.Prove(ctx, sys, s.Effort)
 	switch {
 	case err != nil:
 		return r, err

@@ -84,11 +84,6 @@ func (j *job) explore(ctx context.Context, w *window) (*logic.Model, error) {
 		if solver.Falsifies(w.Store, answer.Model, []logic.Term{w.Holds}) {
 			return answer.Model, nil
 		}
-		if j.result.Explored == j.MaxPaths {
-			j.result.Untried = e.untried(w, from)
-			return nil, undecidedError{"it holds on " + plural(j.MaxPaths, "more path") + ", but others remain; allow more paths, or settle by the window"}
-		}
-		e.record(w, answer.Model)
 		stimulus := claim.Resized(j.run.Stimulus(from, from), w.End+1)
 		if err := w.Apply(answer.Model, stimulus); err != nil {
 			return nil, err
@@ -98,6 +93,11 @@ func (j *job) explore(ctx context.Context, w *window) (*logic.Model, error) {
 			return nil, err
 		}
 		cut := w.slicer.Cut(run, from, e.data)
+		if j.result.Explored == j.MaxPaths {
+			j.result.Untried = append(e.untried(w, from), w.Conjunction(cut.Path(), from))
+			return nil, undecidedError{"it holds on " + plural(j.MaxPaths, "more path") + ", but others remain; allow more paths, or settle by the window"}
+		}
+		e.record(w, answer.Model)
 		if model, err := w.failsOn(ctx, cut); model != nil || err != nil {
 			return model, err
 		}

@@ -163,3 +163,37 @@ func (c *Claim) Idle(ctx context.Context, cycles int) (replay.Stimulus, error) {
 	}
 	return stimulus, nil
 }
+
+// Related returns the assumptions that share a register or an input with the
+// property, directly or through each other. The rest cannot change whether it holds.
+func Related(g *graph.Graph, property *graph.Property, assumptions []*graph.Property) []*graph.Property {
+	related, read := map[*graph.Property]bool{}, leavesOf(g, property)
+	for grown := true; grown; {
+		grown = false
+		for _, assumption := range assumptions {
+			if leaves := leavesOf(g, assumption); !related[assumption] && slices.ContainsFunc(leaves, func(n graph.Node) bool { return slices.Contains(read, n) }) {
+				related[assumption], read, grown = true, append(read, leaves...), true
+			}
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(assumptions), func(assumption *graph.Property) bool { return !related[assumption] })
+}
+
+// leavesOf is like the leaves of a cone, but it does not stop at what is not modelled.
+func leavesOf(g *graph.Graph, property *graph.Property) (leaves []graph.Node) {
+	seen := map[graph.Node]bool{}
+	for stack := property.Nodes(); len(stack) > 0; {
+		n := stack[len(stack)-1]
+		if stack = stack[:len(stack)-1]; seen[n] {
+			continue
+		}
+		d := g.At(n)
+		if seen[n], stack = true, append(stack, d.Args()...); d.Op > graph.Const && d.Op <= graph.Refused {
+			leaves = append(leaves, n)
+		}
+		if d.Op == graph.State {
+			stack = append(stack, g.Registers[d.Index].Next)
+		}
+	}
+	return leaves
+}

@@ -168,13 +168,12 @@ type operator struct {
 }
 
 var operators = [...]operator{
-	logic.OpAnd: {" && ", logicalAnd, false}, logic.OpOr: {" || ", logicalOr, false}, logic.OpEq: {" == ", equality, false},
+	logic.OpAnd: {" && ", logicalAnd, false}, logic.OpOr: {" || ", logicalOr, false},
 	logic.OpBVAnd: {" & ", bitwiseAnd, false}, logic.OpBVOr: {" | ", bitwiseOr, false}, logic.OpBVXor: {" ^ ", bitwiseXor, false},
 	logic.OpBVAdd: {" + ", sum, false}, logic.OpBVSub: {" - ", sum, false}, logic.OpBVMul: {" * ", product, false},
 	logic.OpBVUDiv: {" / ", product, false}, logic.OpBVURem: {" % ", product, false},
 	logic.OpBVSDiv: {" / ", product, true}, logic.OpBVSRem: {" % ", product, true},
 	logic.OpBVShl: {" << ", shift, false}, logic.OpBVLShr: {" >> ", shift, false}, logic.OpBVAShr: {" >>> ", shift, true},
-	logic.OpBVULess: {" < ", relation, false}, logic.OpBVSLess: {" < ", relation, true},
 }
 
 type writer struct {
@@ -260,6 +259,24 @@ func (w *writer) constantLast(args []logic.Term) (logic.Term, logic.Term) {
 	return args[0], args[1]
 }
 
+// narrowed drops the zeros that extend a signal in a comparison, which Verilog supplies.
+func (w *writer) narrowed(t logic.Term) logic.Term {
+	s := w.Store
+	if args := s.Args(t); s.Op(t) == logic.OpConcat && s.IsConst(args[0]) && s.Value(args[0]).Big().Sign() == 0 {
+		if inner := s.Op(args[1]); inner == logic.OpVar || inner == logic.OpSelect || inner == logic.OpExtract {
+			return args[1]
+		}
+	}
+	return t
+}
+
+func either(condition bool, yes, no string) string {
+	if condition {
+		return yes
+	}
+	return no
+}
+
 func (w *writer) term(t logic.Term, context int) {
 	if w.cut = w.cut || w.text.Len() > MaxLength || w.depth > MaxLength; w.cut {
 		return
@@ -270,11 +287,13 @@ func (w *writer) term(t logic.Term, context int) {
 	switch op, args := w.Store.Op(t), w.Store.Args(t); {
 	case op == logic.OpEq:
 		left, right := w.constantLast(args)
-		w.infix(context, equality, map[bool]string{false: " == ", true: " != "}[negated], left, right)
+		w.infix(context, equality, either(negated, " != ", " == "), w.narrowed(left), w.narrowed(right))
+	case op == logic.OpBVULess:
+		w.infix(context, relation, either(negated, " >= ", " < "), w.narrowed(args[0]), w.narrowed(args[1]))
+	case op == logic.OpBVSLess:
+		w.binary(context, operator{either(negated, " >= ", " < "), relation, true}, args)
 	case !negated:
 		w.operation(t, context)
-	case op == logic.OpBVULess || op == logic.OpBVSLess:
-		w.binary(context, operator{" >= ", relation, op == logic.OpBVSLess}, args)
 	default:
 		w.within(context, unary, func() { w.write("!"); w.operation(t, primary) })
 	}
@@ -289,7 +308,7 @@ func (w *writer) operation(t logic.Term, context int) {
 		w.write(w.symbol(t).Text(w.origin))
 	case logic.OpBVNot, logic.OpBVNeg:
 		w.within(context, unary, func() {
-			w.write(map[logic.Op]string{logic.OpBVNot: "~", logic.OpBVNeg: "-"}[op])
+			w.write(either(op == logic.OpBVNot, "~", "-"))
 			w.term(args[0], primary)
 		})
 	case logic.OpIte:

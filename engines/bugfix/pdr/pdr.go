@@ -13,6 +13,7 @@ import (
 	"errors"
 	"math"
 	"slices"
+	"time"
 
 	"assay/engines/logic"
 	"assay/engines/solver"
@@ -23,11 +24,10 @@ import (
 	"assay/engines/verdict"
 )
 
-// Second is about the effort of a second's search. Effort is counted and not timed, so results repeat.
-const Second = 15_000_000
-
+// Effort is counted and not timed, so that results repeat. Its unit is one variable of one query.
 const (
-	queryEffort = 300 // that a query takes besides its variables
+	second      = 15_000_000 // about
+	queryEffort = 300        // that a query takes besides its variables
 	quickTicks  = 4
 	slowTicks   = 400 // about a second
 	// A solver is built anew after so many queries, which drops the logic that it no longer needs.
@@ -69,10 +69,10 @@ type search struct {
 var errSpent = errors.New("the effort is spent")
 
 // Prove checks the properties of a system whose sorts are Booleans, bit-vectors and arrays of them with one index.
-// It reads only the state, the constraints and the properties.
-func Prove(ctx context.Context, sys *system.System, allowance int64) (result Result, err error) {
+// It reads only the state, the constraints and the properties, and gives up after about the work of the allowance.
+func Prove(ctx context.Context, sys *system.System, allowance time.Duration) (result Result, err error) {
 	var meter effort.Meter
-	s := &search{effort: allowance, memory: verdict.LimitsOf(ctx).Memory}
+	s := &search{effort: int64(allowance.Seconds() * second), memory: verdict.LimitsOf(ctx).Memory}
 	stopped := meter.Run(ctx, s.memory/400, func() {
 		s.netlist = newNetlist(sys, &meter)
 		s.justifier.netlist, s.activity, s.switches = s.netlist, make([]int, len(s.latchOf)), s.Inputs(queriesPerSolver+1)
@@ -161,7 +161,7 @@ func (s *search) solve(ctx context.Context, p *prover, assumptions ...circuit.Bi
 		if !errors.Is(err, sat.ErrTicks) {
 			return satisfiable, err
 		}
-		s.effort -= int64(ticks) * Second / slowTicks
+		s.effort -= int64(ticks) * second / slowTicks
 	}
 	return false, errSpent
 }

@@ -17,7 +17,7 @@ import (
 const (
 	longest   = 8    // cycles of a reset whose length is found
 	maxCycles = 1000 // of one whose length is given
-	latest    = 16   // the cycle by which a run must have started its reset for that to be its first
+	latest    = 16   // inactive cycles after which a reset is no longer the one that opens a run
 )
 
 // A Level is an input with the value at which it resets.
@@ -179,6 +179,7 @@ func (r Reset) Observe(ctx context.Context, run *replay.Run) (ready, length int,
 	for _, level := range r.Levels {
 		nodes = append(nodes, level.Node)
 	}
+	inactive := 0
 	err = run.Scan(ctx, nodes, func(cycle int, values []bitvec.Value) bool {
 		for i, value := range values {
 			if value.Same(bitvec.Bool(r.Levels[i].Active)) {
@@ -186,7 +187,10 @@ func (r Reset) Observe(ctx context.Context, run *replay.Run) (ready, length int,
 				return true
 			}
 		}
-		return length == 0 && cycle < latest
+		if len(values) == 0 || values[0].Known() {
+			inactive++
+		}
+		return length == 0 && inactive <= latest
 	})
 	return ready, length, err
 }
