@@ -124,7 +124,9 @@ func benchCheckers(ctx context.Context, b *bench, ours time.Duration) error {
 	}
 	folder := filepath.Dir(yosys)
 	path := "PATH=" + strings.Join([]string{filepath.Dir(z3), folder, os.Getenv("PATH")}, string(os.PathListSeparator))
-	abc := func(command string) []string { return []string{"-c", fmt.Sprintf(`read "%s"; fold; strash; %s`, in("queue.aig"), command)} }
+	abc := func(command string) []string {
+		return []string{"-c", fmt.Sprintf(`read "%s"; fold; strash; %s`, in("queue.aig"), command)}
+	}
 	for i, peer := range []struct {
 		name, program, success string
 		arguments              []string

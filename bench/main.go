@@ -29,6 +29,7 @@ func subjects() []subject {
 		{"filter", benchFilter},
 		{"validate", benchValidate},
 		{"uclid", benchUCLID},
+		{"bugfix", benchBugfix},
 		{"vcd", benchVCD},
 		{"processors", benchProcessors},
 	}
