@@ -66,7 +66,7 @@ func (s Sources) readUnits() (units []unit, folders []string, err error) {
 		read(path, false)
 	}
 	for _, text := range s.Texts {
-		units = append(units, unit{File: text, folder: absolute(".")})
+		units = append(units, unit{File: text, folder: filepath.Dir(absolute(text.Name))})
 	}
 	for _, path := range s.Libraries {
 		if info, statErr := os.Stat(path); statErr == nil && info.IsDir() {

@@ -21,6 +21,7 @@ func (d *Design) ReadTable(ctx context.Context, file source.File, options RunOpt
 	if err != nil {
 		return nil, err
 	}
+	parsed.Rows = withIdleRows(file, parsed)
 	rows := make([][]string, len(parsed.Rows))
 	for i, row := range parsed.Rows {
 		rows[i] = row.Fields
@@ -31,6 +32,20 @@ func (d *Design) ReadTable(ctx context.Context, file source.File, options RunOpt
 		}
 		return file.ErrorAt(parsed.Rows[row].Line, 0, "")
 	})
+}
+
+// withIdleRows puts back each line of separators alone, which a CSV reader takes
+// as blank, but which here is a cycle in which no input changes.
+func withIdleRows(file source.File, table csvfile.Table) (rows []csvfile.Row) {
+	number, rest := 0, table.Rows
+	for line := range strings.Lines(file.Text) {
+		if number++; len(rest) > 0 && rest[0].Line == number {
+			rows, rest = append(rows, rest[0]), rest[1:]
+		} else if line = strings.Trim(line, " \r\n"); len(rows) > 0 && line != "" && strings.Trim(line, ",;|\t\" ") == "" {
+			rows = append(rows, csvfile.Row{Line: number, Fields: make([]string, len(table.Header))})
+		}
+	}
+	return append(rows, rest...)
 }
 
 // RunRows runs the design with a row for each cycle. A column that names an
@@ -63,6 +78,9 @@ func (d *Design) runTable(ctx context.Context, columns []string, rows [][]string
 	}
 	if len(rows) == 0 {
 		return fail(-1, errors.New("there are no rows"))
+	}
+	if options.MaxCycles > 0 {
+		rows = rows[:min(len(rows), options.MaxCycles)]
 	}
 	var stimulus replay.Stimulus
 	values := make([][]bitvec.Value, len(rows))

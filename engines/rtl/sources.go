@@ -1,0 +1,148 @@
+package rtl
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"assay/engines/rtl/lower"
+	"assay/engines/rtl/slang"
+	"assay/engines/rtl/token"
+	"assay/engines/source"
+)
+
+// Read returns the sources with their lists expanded and their files turned into
+// texts, as they are now. Includes and libraries stay on disk.
+func (s Sources) Read() (Sources, error) {
+	s, err := s.expanded()
+	if err != nil {
+		return s, err
+	}
+	units, folders, err := s.readUnits()
+	given := s.Libraries
+	s.Files, s.Texts, s.Libraries = nil, nil, nil
+	for _, u := range units {
+		if u.library {
+			s.Libraries = append(s.Libraries, u.Name)
+		} else {
+			s.Texts = append(s.Texts, u.File)
+		}
+	}
+	for _, path := range given {
+		if slices.Contains(folders, absolute(path)) {
+			s.Libraries = append(s.Libraries, path)
+		}
+	}
+	return s, err
+}
+
+// Modules returns the names of the modules that a text declares.
+func Modules(text source.File) (names []string) {
+	for _, module := range token.Modules(token.Scan(text.Text)) {
+		names = append(names, module.Name)
+	}
+	return names
+}
+
+// Replacing returns another version of the sources, such as the one before a fix. Each of
+// texts takes the place of those that declare one of its modules or, if it declares
+// none, of the one with its file name. Any other is added. The receiver comes from Read.
+func (s Sources) Replacing(texts []source.File) Sources {
+	old := s.Texts
+	s.Texts, s.Includes = nil, slices.Clone(s.Includes)
+	declared := make([][]string, len(texts))
+	for i, text := range texts {
+		declared[i] = Modules(text)
+	}
+	placed := make([]bool, len(texts))
+	for _, text := range old {
+		modules, replaced := Modules(text), false
+		for i, other := range texts {
+			if slices.ContainsFunc(declared[i], func(name string) bool { return slices.Contains(modules, name) }) ||
+				len(modules)+len(declared[i]) == 0 && filepath.Base(text.Name) == filepath.Base(other.Name) {
+				if !placed[i] {
+					s.Texts = append(s.Texts, other)
+				}
+				placed[i], replaced = true, true
+			}
+		}
+		if !replaced {
+			s.Texts = append(s.Texts, text)
+		} else if folder := filepath.Dir(text.Name); !slices.Contains(s.Includes, folder) {
+			s.Includes = append(s.Includes, folder) // a copy kept elsewhere still finds its includes
+		}
+	}
+	var added []source.File
+	for i, text := range texts {
+		if !placed[i] {
+			added = append(added, text)
+		}
+	}
+	s.Texts = append(added, s.Texts...) // first, since they may be packages or macros
+	return s
+}
+
+// Inputs returns the files and library folders that the sources name, and the files
+// that those include or read memories from. It is for a report's provenance, so
+// it leaves out whatever cannot be read.
+func (s Sources) Inputs() []string {
+	paths := slices.Clone(s.Lists)
+	s, _ = s.expanded()
+	paths = slices.Concat(paths, s.Files, s.Libraries)
+	units, _, _ := s.readUnits()
+	folders := slices.Clone(s.Includes)
+	var pending []source.File
+	for _, u := range units {
+		if pending = append(pending, u.File); !slices.Contains(folders, filepath.Dir(u.Name)) {
+			folders = append(folders, filepath.Dir(u.Name))
+		}
+	}
+	for ; len(pending) > 0; pending = pending[1:] {
+		file := pending[0]
+		token.Relocate(file.Text, func(name string) string {
+			paths = append(paths, lower.Locate(name, file.Name))
+			return name
+		}, "$readmemh", "$readmemb")
+		token.Relocate(file.Text, func(name string) string {
+			for _, folder := range slices.Concat([]string{filepath.Dir(file.Name)}, folders, []string{"."}) {
+				path := filepath.Join(folder, name)
+				if filepath.IsAbs(name) {
+					path = name
+				}
+				if slices.Contains(paths, path) {
+					break
+				}
+				if included, err := source.Read(path, slang.MaxSourceSize); err == nil {
+					paths, pending = append(paths, path), append(pending, included)
+					break
+				}
+			}
+			return name
+		}, "`include")
+	}
+	return paths
+}
+
+// Check returns the first error in sources that need not be a whole design: they may
+// instantiate modules that they do not declare, and have any number of top modules.
+func Check(ctx context.Context, sources Sources) error {
+	sources, err := sources.expanded()
+	if err != nil {
+		return err
+	}
+	scratch, err := os.MkdirTemp("", "assay-rtl-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(scratch)
+	c, err := newCompilation(scratch, sources)
+	if err != nil {
+		return err
+	}
+	arguments := c.arguments()
+	if len(c.BlackBoxes) == 0 {
+		arguments = append(arguments, "--ignore-unknown-modules")
+	}
+	return slang.Check(ctx, scratch, c.files, arguments)
+}
