@@ -8,6 +8,7 @@ import (
 	"assay/workbench/cell"
 	"assay/workbench/display"
 	"assay/workbench/dsp"
+	"assay/workbench/rtl"
 	"assay/workbench/session"
 	"assay/workbench/uclid"
 )
@@ -20,6 +21,7 @@ func Modules() []cell.Module {
 		display.Module(),
 		dsp.Module(),
 		uclid.Module(),
+		rtl.Module(),
 	}
 }
 

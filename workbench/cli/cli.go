@@ -46,6 +46,9 @@ type commands struct {
 
 	// Models.
 	Check checkCommand `cmd:"" help:"Check a UCLID5 model, as its control block says."`
+
+	// RTL.
+	Bugfix bugfixCommand `cmd:"" help:"Say whether a fixed bug in a Verilog design can come back."`
 }
 
 // The exit statuses.

@@ -1,0 +1,100 @@
+package fixview
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"assay/engines/source"
+	"assay/plotting"
+)
+
+// maxMarked is how many lines a view of the source marks.
+const maxMarked = 300
+
+// A markedLine is an annotation with its file.
+type markedLine struct {
+	file string
+	plotting.Annotation
+}
+
+func place(file string, line int) string {
+	if line == 0 {
+		return ""
+	}
+	return fmt.Sprintf("%s:%d", filepath.Base(file), line)
+}
+
+func (p *Path) sliceMarks() (marks []markedLine) {
+	changed := map[source.Position]bool{}
+	for _, change := range p.changes {
+		changed[source.Position{File: change.File, Line: change.Line}] = true
+	}
+	for _, line := range p.Slice.Lines {
+		add := func(mark, note string, tone plotting.Tone) {
+			marks = append(marks, markedLine{line.File, plotting.Annotation{Line: line.Line, Mark: mark, Note: note, Tone: tone}})
+		}
+		switch {
+		case len(line.Control) == 0:
+			add("data", "@"+ranges(line.Data), plotting.Info)
+		case len(line.Data) == 0:
+			add("control", "@"+ranges(line.Control), plotting.Caution)
+		default:
+			add("data", "@"+ranges(line.Data), plotting.Info)
+			add("control", "control @"+ranges(line.Control), plotting.Caution)
+		}
+		if changed[source.Position{File: line.File, Line: line.Line}] {
+			add("changed", "", plotting.Neutral)
+		}
+	}
+	return marks
+}
+
+// SliceView returns the source with the lines of the slice marked by cycle.
+func (p *Path) SliceView() plotting.View {
+	if len(p.Slice.Lines) == 0 {
+		return plotting.Note("No statement is in the slice: the consequent reads only inputs and what the window starts with.")
+	}
+	return p.listings(p.sliceMarks(), "Data flows into the consequent, and control decides which statements do. @ gives the cycles.")
+}
+
+// ExecutedView returns the source with every executed line marked as data, control or dropped.
+func (p *Path) ExecutedView() plotting.View {
+	marks, kept := p.sliceMarks(), map[source.Position]bool{}
+	for _, mark := range marks {
+		kept[source.Position{File: mark.file, Line: mark.Line}] = true
+	}
+	dropped := map[source.Position][]int{}
+	for _, execution := range p.Executions() {
+		if line := (source.Position{File: execution.Span.Start.File, Line: execution.Span.Start.Line}); !kept[line] {
+			dropped[line] = slices.Compact(slices.Sorted(slices.Values(append(dropped[line], execution.Cycles...))))
+		}
+	}
+	for _, line := range slices.SortedFunc(maps.Keys(dropped), func(a, b source.Position) int { return cmp.Or(strings.Compare(a.File, b.File), a.Line-b.Line) }) {
+		marks = append(marks, markedLine{line.File, plotting.Annotation{Line: line.Line, Mark: "dropped", Note: "@" + ranges(dropped[line])}})
+	}
+	return p.listings(marks, "A dropped line ran in the window, but cannot affect the consequent on this path. @ gives the cycles.")
+}
+
+// listings shows the first of marks in their files.
+func (p *Path) listings(marks []markedLine, key string) plotting.Page {
+	if len(marks) > maxMarked {
+		key += fmt.Sprintf(" Only %d of %d marks are shown; slice.lines and executed have them all.", maxMarked, len(marks))
+		marks = marks[:maxMarked]
+	}
+	byFile := map[string][]plotting.Annotation{}
+	for _, mark := range marks {
+		byFile[mark.file] = append(byFile[mark.file], mark.Annotation)
+	}
+	var page plotting.Page
+	for _, name := range slices.Sorted(maps.Keys(byFile)) {
+		// A cell's text starts with a blank line for each line above it.
+		whole := p.graph.Files[name].Text
+		text := strings.TrimLeft(whole, "\n")
+		page = append(page, plotting.Source{Title: name, Text: text, FirstLine: 1 + len(whole) - len(text), Annotations: byFile[name], Context: 1})
+	}
+	return append(page, plotting.Note(key))
+}

@@ -1,0 +1,83 @@
+// Package fixview shows the results of engines/bugfix, in a notebook, a report or a terminal.
+//
+// A [Fix] is a classification and a [Report] the answer of BMC or a proof. A [Path] has a view
+// for each of the five steps, and a [Trace] is a run with the signals to show of it.
+// As plain text, a page leaves out its pictures and its details.
+package fixview
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"assay/plotting"
+	"assay/workbench/proofview"
+)
+
+// Cycles names the cycles from first to last.
+func Cycles(first, last int) string {
+	if first == last {
+		return fmt.Sprint("cycle ", first)
+	}
+	return fmt.Sprintf("cycles %d to %d", first, last)
+}
+
+// ranges writes rising numbers such as 3, 5–9.
+func ranges(numbers []int) string {
+	const most = 6
+	var parts []string
+	for start := 0; start < len(numbers); {
+		if len(parts) == most {
+			return strings.Join(parts, ", ") + ", …"
+		}
+		end := start
+		for end+1 < len(numbers) && numbers[end+1] == numbers[end]+1 {
+			end++
+		}
+		part := strconv.Itoa(numbers[start])
+		if end > start {
+			part += "–" + strconv.Itoa(numbers[end])
+		}
+		parts, start = append(parts, part), end+1
+	}
+	return strings.Join(parts, ", ")
+}
+
+// OneLine returns text with single spaces, cut to at most so many characters.
+func OneLine(text string, most int) string {
+	text = strings.Join(strings.Fields(text), " ")
+	if runes := []rune(text); len(runes) > most {
+		return string(runes[:most]) + "…"
+	}
+	return text
+}
+
+func matchCount(count int) string {
+	if count == 1 {
+		return "1 match"
+	}
+	return fmt.Sprint(count, " matches")
+}
+
+func caveats(assumptions, notes []string) plotting.View {
+	return plotting.Page{proofview.Listed("Assumed", assumptions), proofview.Listed("Notes", notes)}
+}
+
+func invariantView(clauses []string) plotting.View {
+	const mostUnfolded = 8
+	return plotting.Details{
+		Summary: "Invariant, inferred and then proved by induction (" + proofview.Count(len(clauses), "clause") + ")",
+		Body:    plotting.Page{plotting.CodeBlock(strings.Join(clauses, "\n"))}, Open: len(clauses) <= mostUnfolded,
+	}
+}
+
+func marshal[T any](value T) ([]byte, error) {
+	var text bytes.Buffer
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	err := encoder.Encode(value)
+	return bytes.TrimSpace(text.Bytes()), err
+}
