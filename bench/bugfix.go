@@ -119,7 +119,7 @@ func benchCheckers(ctx context.Context, b *bench, ours time.Duration) error {
 	}
 	in := func(name string) string { return filepath.Join(b.scratch, name) }
 	if _, err := output(ctx, nil, yosys, "-q", "-p", fmt.Sprintf(`read_verilog -formal "%s"; prep -top queue; memory_map; async2sync; opt -fast; dffunmap; write_smt2 "%s"; `+
-		`delete -output; techmap; opt -fast; dffunmap; aigmap; opt_clean; write_aiger -zinit "%s"`, in("queue.v"), in("queue.smt2"), in("queue.aig"))); err != nil {
+		`delete -output; techmap; opt -fast; setundef -zero; dffunmap; aigmap; opt_clean; write_aiger -zinit "%s"`, in("queue.v"), in("queue.smt2"), in("queue.aig"))); err != nil {
 		return err
 	}
 	folder := filepath.Dir(yosys)

@@ -264,6 +264,16 @@ func TestNotInductiveNamesTheRegisters(t *testing.T) {
 	}
 }
 
+func TestCounterexampleKeepsToThePath(t *testing.T) {
+	r := classify(t, bugfix.Request{
+		Sources:  module("reg q = 0, late = 0; always @(posedge clk) begin late <= d; if (b) q <= !(late && c); else q <= 0; end"),
+		Property: "a |=> q", Test: table("a,b,c,d;0,0,0,0;0,0,0,0;1,1,0,0;0,0,0,0"), Options: bugfix.Options{NoSimulator: true},
+	})
+	if found := r.Counterexample; brief(r) != "refuted 3 observed" || !found.OnPath || !found.Run.Value(r.Graph.Signal("b").Node, found.Match.Start).True() {
+		t.Errorf("%s %+v", r.Summary, found)
+	}
+}
+
 func TestExploringPaths(t *testing.T) {
 	request := bugfix.Request{
 		Sources: text(`module m(input clk, a, input [11:0] x); reg [3:0] n; integer i;

@@ -41,7 +41,17 @@ type window struct {
 type witness struct {
 	*window
 	model *logic.Model
-	from  int // a cycle of the run at which a window opens, for comparison
+	from  int        // a cycle of the run at which a window opens, for comparison
+	cut   *slice.Cut // the test's path, if the model takes it
+}
+
+// failure returns formulas that say what the model does.
+func (w *witness) failure() []logic.Term {
+	formulas := []logic.Term{w.Given, w.Store.Not(w.Holds)}
+	if w.cut != nil {
+		formulas = append(formulas, w.cut.Path()...)
+	}
+	return formulas
 }
 
 func (j *job) window(shape claim.Shape) *window {
@@ -193,7 +203,7 @@ func (j *job) typePath(ctx context.Context, w *window, path *Path) error {
 	switch {
 	case model != nil:
 		if path.Type, consequent = Fragile, path.cut.Consequent; j.witness == nil {
-			j.witness = &witness{w, model, path.Window.From}
+			j.witness = &witness{w, model, path.Window.From, path.cut}
 		}
 	case len(conditions) > 0:
 		path.Type = PathOnly
@@ -208,6 +218,7 @@ func (j *job) typePath(ctx context.Context, w *window, path *Path) error {
 }
 
 func precondition(w *claim.Window, conditions []logic.Term, consequent logic.Term, origin int) Precondition {
+	conditions = slice.Tidy(w.Store, conditions)
 	p := Precondition{Text: w.Conjunction(append(slices.Clone(conditions), consequent), origin), Conditions: []string{}, Consequent: w.Text(consequent, origin)}
 	for _, condition := range conditions {
 		p.Conditions = append(p.Conditions, w.Text(condition, origin))

@@ -155,6 +155,8 @@ type Counterexample struct {
 	// the test that Run starts in, which is 0 unless the test's start could not be replayed.
 	Departs int `json:"departs,omitempty"`
 	Offset  int `json:"offset,omitempty"`
+	// OnPath says that it was found on the test's own control path, that of Result.Paths[0], which is Type 3.
+	OnPath bool `json:"on_path,omitempty"`
 	// Differences are, for FromArbitrary, a minimal set of registers that must differ from the test's state.
 	Differences []Difference `json:"differences,omitempty"`
 	// Simulator names the simulator that ran Bench and saw the failure, or is "none"; Unconfirmed then says why.

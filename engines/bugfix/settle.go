@@ -31,7 +31,7 @@ func (j *job) settle(ctx context.Context) error {
 		w := j.window(claim.Shape{Lead: j.claim.Property.Lookback, Length: length})
 		model, err := j.settleWindow(ctx, w)
 		if model != nil {
-			j.witness = &witness{w, model, j.firstWindow()}
+			j.witness = &witness{w, model, j.firstWindow(), nil}
 		}
 		if model != nil || err != nil {
 			return err
@@ -94,7 +94,7 @@ func (j *job) explore(ctx context.Context, w *window) (*logic.Model, error) {
 		}
 		cut := w.slicer.Cut(run, from, e.data)
 		if j.result.Explored == j.MaxPaths {
-			j.result.Untried = append(e.untried(w, from), w.Conjunction(cut.Path(), from))
+			j.result.Untried = append(e.untried(w, from), w.Conjunction(slice.Tidy(w.Store, cut.Path()), from))
 			return nil, undecidedError{"it holds on " + plural(j.MaxPaths, "more path") + ", but others remain; allow more paths, or settle by the window"}
 		}
 		e.record(w, answer.Model)

@@ -41,6 +41,33 @@ type Search struct {
 	Anchor int
 	// Retrace keeps to the known bits of Run, inputs too, and leaves only its unknown bits free.
 	Retrace bool
+	Along   *Route // if set, only a first failure on this route counts
+}
+
+// A Route is a control path through the windows of one shape.
+type Route struct {
+	Shape
+	// Taken says that the window which opens in a cycle takes it.
+	Taken func(u *unroll.Unrolling, from int) logic.Term
+}
+
+// failsAlong says that the window which closes in a cycle fails on the search's route.
+// failures has for each cycle up to that one whether any attempt fails in it.
+func (c *Claim) failsAlong(u *unroll.Unrolling, search Search, failures []logic.Term) logic.Term {
+	store, last := u.Store, len(failures)-1
+	trigger := last - c.Property.Wait
+	start := trigger - search.Along.Length
+	if start < max(search.Along.Lead, search.Rules.Checked) {
+		return logic.False
+	}
+	conditions := []logic.Term{
+		c.Property.Triggers(store, start, trigger, u.Term), store.Not(c.Property.Encode(store, trigger, u.Term).Holds),
+		search.Along.Taken(u, start-search.Along.Lead), store.Not(store.Or(failures[:trigger]...)),
+	}
+	for cycle := start; cycle <= last && c.Property.Disable != graph.None; cycle++ {
+		conditions = append(conditions, store.Not(u.Term(c.Property.Disable, cycle)))
+	}
+	return store.And(conditions...)
 }
 
 // A Finding is the answer of a search.
@@ -77,6 +104,7 @@ func (c *Claim) search(ctx context.Context, meter *effort.Meter, search Search, 
 		assumed.step(cycle, func(n graph.Node) logic.Term { return logic.BoolConst(search.Run.Value(n, search.Anchor+cycle).True()) })
 	}
 	var monitor temporal.Monitor
+	var failures []logic.Term
 	for cycle := 0; cycle <= search.Last; cycle++ {
 		verdict.Report(ctx, verdict.Progress{Task: "searching cycle by cycle", Done: int64(cycle), Total: int64(search.Last) + 1})
 		value := func(n graph.Node) logic.Term { return u.Term(n, cycle) }
@@ -88,6 +116,10 @@ func (c *Claim) search(ctx context.Context, meter *effort.Meter, search Search, 
 			var events temporal.Events
 			monitor, events = c.Property.Step(store, monitor, logic.BoolConst(cycle >= search.Rules.Checked), value)
 			met = search.Goal.of(events)
+		}
+		if search.Along != nil {
+			failures = append(failures, met)
+			met = c.failsAlong(u, search, failures)
 		}
 		if met != logic.False {
 			answer, err := s.Check(ctx, solver.Query{Assume: []logic.Term{met}, Model: true})

@@ -3,6 +3,7 @@ package notation
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"assay/engines/logic"
@@ -259,15 +260,21 @@ func (w *writer) constantLast(args []logic.Term) (logic.Term, logic.Term) {
 	return args[0], args[1]
 }
 
-// narrowed drops the zeros that extend a signal in a comparison, which Verilog supplies.
-func (w *writer) narrowed(t logic.Term) logic.Term {
-	s := w.Store
-	if args := s.Args(t); s.Op(t) == logic.OpConcat && s.IsConst(args[0]) && s.Value(args[0]).Big().Sign() == 0 {
-		if inner := s.Op(args[1]); inner == logic.OpVar || inner == logic.OpSelect || inner == logic.OpExtract {
-			return args[1]
+// narrowed drops the zeros that extend the signals of an unsigned comparison, which Verilog
+// supplies, and gives a constant the width of the signal if it fits.
+func (w *writer) narrowed(left, right logic.Term) []logic.Term {
+	s, operands := w.Store, []logic.Term{left, right}
+	for i, t := range operands {
+		if args := s.Args(t); s.Op(t) == logic.OpConcat && s.IsConst(args[0]) && s.Value(args[0]).Big().Sign() == 0 {
+			if inner, negated := w.bit(args[1]); !negated && slices.Contains([]logic.Op{logic.OpVar, logic.OpSelect, logic.OpExtract}, s.Op(inner)) {
+				operands[i] = args[1]
+			}
 		}
 	}
-	return t
+	if width := s.Info(s.Sort(operands[0])).Width; operands[0] != left && s.IsConst(right) && s.Value(right).Big().BitLen() <= width {
+		operands[1] = s.BigBitVec(s.Value(right).Big(), width)
+	}
+	return operands
 }
 
 func either(condition bool, yes, no string) string {
@@ -286,10 +293,11 @@ func (w *writer) term(t logic.Term, context int) {
 	t, negated := w.bit(t)
 	switch op, args := w.Store.Op(t), w.Store.Args(t); {
 	case op == logic.OpEq:
-		left, right := w.constantLast(args)
-		w.infix(context, equality, either(negated, " != ", " == "), w.narrowed(left), w.narrowed(right))
+		w.infix(context, equality, either(negated, " != ", " == "), w.narrowed(w.constantLast(args))...)
+	case op == logic.OpBVULess && w.Store.IsConst(args[0]):
+		w.infix(context, relation, either(negated, " <= ", " > "), w.narrowed(args[1], args[0])...)
 	case op == logic.OpBVULess:
-		w.infix(context, relation, either(negated, " >= ", " < "), w.narrowed(args[0]), w.narrowed(args[1]))
+		w.infix(context, relation, either(negated, " >= ", " < "), w.narrowed(args[0], args[1])...)
 	case op == logic.OpBVSLess:
 		w.binary(context, operator{either(negated, " >= ", " < "), relation, true}, args)
 	case !negated:

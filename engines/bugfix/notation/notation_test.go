@@ -22,6 +22,7 @@ func TestText(t *testing.T) {
 		"(x@11 & y) != 8'd3":          s.Not(s.Eq(s.BitVec(3, 8), s.BV(logic.OpBVAnd, x, y))),
 		"$signed(x@11) >= $signed(y)": s.Not(s.BV(logic.OpBVSLess, x, y)),
 		"y < 16'h100":                 s.BV(logic.OpBVULess, s.ZeroExtend(y, 8), s.BitVec(256, 16)),
+		"y <= 8'd1":                   s.Not(s.BV(logic.OpBVULess, s.BitVec(1, 32), s.ZeroExtend(y, 24))),
 		"!(p || q)":                   s.Not(s.Or(p, q)),
 		"(p ? x@11 : y) + y":          s.BV(logic.OpBVAdd, s.Ite(p, x, y), y),
 		"{x@11 + y}[7]":               s.Extract(s.BV(logic.OpBVAdd, x, y), 7, 7),

@@ -39,18 +39,7 @@ func New(window *claim.Window) *Slicer {
 	store := window.Store
 	s := &Slicer{window: window, graph: window.Claim.Graph, store: store, given: store.NewSubstitution(), premises: map[graph.Node]bool{}}
 	for _, fact := range system.Conjuncts(store, window.Given) {
-		switch args := store.Args(fact); {
-		case store.IsConst(fact):
-		case store.Op(fact) == logic.OpNot:
-			s.given.Bind(args[0], logic.False)
-		default:
-			s.given.Bind(fact, logic.True)
-			for i := range args {
-				if store.Op(fact) == logic.OpEq && store.IsConst(args[i]) {
-					s.given.Bind(args[1-i], args[i])
-				}
-			}
-		}
+		assume(store, s.given, fact)
 	}
 	property := window.Claim.Property
 	roots := (&graph.Property{Disable: property.Disable, Antecedent: property.Antecedent}).Nodes()
@@ -163,7 +152,7 @@ func (c *Cut) Covers(run *replay.Run, from int) bool {
 	for i := range c.items {
 		switch it := &c.items[i]; {
 		case !it.tested:
-		case from+max(it.at.Cycle, it.read.Cycle) >= run.Len():
+		case from < 0 || from+max(it.at.Cycle, it.read.Cycle) >= run.Len():
 			return false
 		case it.kind == Aliasing && hits(run, from, it.at.Moment, it.read) != it.taken,
 			it.kind == Condition && run.Value(it.at.Node, from+it.at.Cycle).True() != it.taken:
@@ -171,6 +160,26 @@ func (c *Cut) Covers(run *replay.Run, from int) bool {
 		}
 	}
 	return true
+}
+
+// Route returns the path, for a search that is to keep to it.
+func (c *Cut) Route() *claim.Route {
+	return &claim.Route{Shape: c.window.Shape, Taken: func(u *unroll.Unrolling, from int) logic.Term {
+		var guards []logic.Term
+		for _, it := range c.items {
+			if !it.tested {
+				continue
+			}
+			var guard logic.Term
+			if cycle, args := from+it.at.Cycle, u.Cone.Graph.At(it.at.Node).Arguments; it.kind == Aliasing {
+				guard = u.Store.And(u.Term(args[1], cycle), u.Store.Eq(u.Term(args[2], cycle), u.Term(it.read.Node, from+it.read.Cycle)))
+			} else {
+				guard = u.Term(it.at.Node, cycle)
+			}
+			guards = append(guards, u.Store.Eq(guard, logic.BoolConst(it.taken)))
+		}
+		return u.Store.And(guards...)
+	}}
 }
 
 // maxFormula is the size, in terms, from which a derivation no longer shows its formula.

@@ -1,0 +1,101 @@
+package bugfix
+
+import (
+	"context"
+	"slices"
+
+	"assay/engines/bugfix/claim"
+	"assay/engines/bugfix/notation"
+	"assay/engines/bugfix/unroll"
+	"assay/engines/logic"
+	"assay/engines/rtl/graph"
+	"assay/engines/rtl/replay"
+	"assay/engines/solver"
+)
+
+// A pin says that a register, or a word of an array, starts as in the test.
+type pin struct {
+	node           graph.Node
+	address        logic.Term // of a word
+	term, observed logic.Term
+}
+
+// arbitrary returns the witness, changed to start as near to the test's state as it can.
+func (j *job) arbitrary(ctx context.Context) (*Counterexample, error) {
+	w, g := j.witness, j.claim.Graph
+	observed := claim.Resized(j.run.Stimulus(w.from, min(w.from+w.End, j.run.Len()-1)), w.End+1)
+	var pins []pin
+	for _, n := range w.registers() {
+		pins = append(pins, pin{node: n, term: w.Term(n, 0), observed: graph.ConstTerm(j.store, observed.Start[n])})
+	}
+	for _, read := range w.Reads() {
+		if g.Memory(read.Array).Next != read.Array {
+			contents := unroll.Contents(j.store, g, read.Array, observed.Memories[read.Array])
+			pins = append(pins, pin{read.Array, read.Address, w.StartWord(read.Array, read.Address), j.store.Select(contents, read.Address)})
+		}
+	}
+	model, err := w.nearest(ctx, pins)
+	if err != nil {
+		return nil, err
+	}
+	stimulus := claim.Resized(observed, w.End+1)
+	if err := w.Apply(model, stimulus); err != nil {
+		return nil, err
+	}
+	found, err := replayed(ctx, j.claim, stimulus, w.Rules(), FromArbitrary)
+	if err != nil {
+		return nil, err
+	}
+	found.Offset, found.OnPath, found.Differences = w.from, w.cut != nil, w.differences(model, pins, observed, stimulus)
+	var names []string
+	for _, difference := range found.Differences {
+		names = append(names, difference.Register)
+	}
+	found.Signals = signalsOf(j.claim, names)
+	return found, nil
+}
+
+// nearest returns a model that fails and keeps so many pins that it can keep no other.
+func (w *witness) nearest(ctx context.Context, pins []pin) (*logic.Model, error) {
+	s, model := counted(briefly)(w.Store), w.model
+	defer s.Close()
+	s.Assert(w.Store.And(w.failure()...))
+	for groups := [][]pin{pins}; len(groups) > 0; groups = groups[1:] {
+		var equalities []logic.Term
+		for _, p := range groups[0] {
+			equalities = append(equalities, w.Store.Eq(p.term, p.observed))
+		}
+		if solver.Falsifies(w.Store, model, equalities) {
+			answer, err := s.Check(ctx, solver.Query{Assume: equalities, Model: true})
+			if err != nil {
+				return nil, err
+			}
+			if answer.Status != solver.Sat {
+				if half := len(groups[0]) / 2; half > 0 {
+					groups = append(groups, groups[0][:half], groups[0][half:])
+				}
+				continue
+			}
+			model = answer.Model
+		}
+		s.Assert(w.Store.And(equalities...))
+	}
+	return model, nil
+}
+
+func (w *witness) differences(model *logic.Model, pins []pin, observed, needed replay.Stimulus) (differences []Difference) {
+	evaluator := w.Store.NewEvaluator(model)
+	for _, p := range pins {
+		symbol, was, now := notation.OfLeaf(w.Cone.Graph, p.node, notation.Timeless), observed.Start[p.node], needed.Start[p.node]
+		if p.address != logic.None {
+			value, _ := evaluator.Eval(p.address) // Apply has evaluated it
+			address := graph.ValueOf(w.Store, value).Uint64()
+			symbol, was, now = symbol.Word(address), observed.Memories[p.node].At(address), needed.Memories[p.node].At(address)
+		}
+		difference := Difference{symbol.Text(0), notation.Literal(was), notation.Literal(now)}
+		if !was.Chosen().Same(now) && !slices.Contains(differences, difference) {
+			differences = append(differences, difference)
+		}
+	}
+	return differences
+}
