@@ -98,8 +98,15 @@ func (c *checker) analyse(ctx context.Context) error {
 	if c.Tolerance != nil && c.bound.Cmp(new(big.Rat).SetFloat64(*c.Tolerance)) <= 0 {
 		c.settle(granular, verdict.Proved, fmt.Sprintf("the worst-case bound is about %.4g", roundedUp(c.bound)))
 	}
-	if c.clear = c.clearComponents(c.inputs, c.linear.ranges(c.inputs), nil); !slices.Contains(c.clear, false) {
-		c.settle(overflowing, verdict.Proved, "every overflow dies out, by a criterion on ranges and energy")
+	ranges := c.linear.ranges(c.inputs)
+	c.clear = c.clearComponents(c.inputs, ranges, nil)
+	for index, component := range c.components { // this criterion is too slow to try again under each input
+		if !c.clear[index] && !c.GranularOnly && ctx.Err() == nil && isOneSaturatingSum(c.graph, component, ranges) {
+			c.clear[index] = c.linear.hasMultiplier(component, c.inputs)
+		}
+	}
+	if !slices.Contains(c.clear, false) {
+		c.settle(overflowing, verdict.Proved, "every overflow dies out, by a criterion on ranges, energy or phase")
 	}
 	return nil
 }
