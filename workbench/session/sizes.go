@@ -45,6 +45,7 @@ func guardNode(node syntax.Node) {
 	switch node := node.(type) {
 	case *syntax.BinaryExpr:
 		node.Y = guardOperand(node.Op, node.Y, node.OpPos)
+		guardVerdict(node)
 	case *syntax.AssignStmt:
 		node.RHS = guardOperand(node.Op, node.RHS, node.OpPos)
 	case *syntax.DotExpr:
@@ -108,6 +109,7 @@ func sizeGuards(memory int64) starlark.StringDict {
 			}
 			return value, nil
 		}},
+		comparedName: &filter{apply: refuseResult},
 		loopName: &filter{apply: func(value starlark.Value) (starlark.Value, error) {
 			return builtins.Loopable(value), nil
 		}},

@@ -1,0 +1,57 @@
+package session
+
+import (
+	"fmt"
+	"slices"
+
+	"go.starlark.net/starlark"
+	"go.starlark.net/syntax"
+
+	"assay/workbench/cell"
+)
+
+// A result never equals a string, so `r != "refuted"` would pass whatever the verdict. Starlark has no
+// way to overload that comparison, so what is compared with a verdict's word is routed through a check.
+const comparedName = "$compared"
+
+func guardVerdict(node *syntax.BinaryExpr) {
+	if !slices.Contains([]syntax.Token{syntax.EQL, syntax.NEQ, syntax.IN, syntax.NOT_IN}, node.Op) {
+		return
+	}
+	if namesVerdict(node.Y) {
+		node.X = subscript(comparedName, node.X, node.OpPos)
+	} else if namesVerdict(node.X) && (node.Op == syntax.EQL || node.Op == syntax.NEQ) {
+		node.Y = subscript(comparedName, node.Y, node.OpPos)
+	}
+}
+
+// namesVerdict recognizes a common verdict or status, alone or in a list or tuple.
+func namesVerdict(expression syntax.Expr) bool {
+	switch expression := expression.(type) {
+	case *syntax.Literal:
+		word, _ := expression.Value.(string)
+		return slices.Contains([]string{"proved", "bounded", "refuted", "not-inductive", "vacuous", "unknown", "reproducible", "irreproducible"}, word)
+	case *syntax.ParenExpr:
+		return namesVerdict(expression.X)
+	case *syntax.ListExpr:
+		return slices.ContainsFunc(expression.List, namesVerdict)
+	case *syntax.TupleExpr:
+		return slices.ContainsFunc(expression.List, namesVerdict)
+	}
+	return false
+}
+
+func refuseResult(value starlark.Value) (starlark.Value, error) {
+	object, isObject := value.(cell.Object)
+	if !isObject {
+		return value, nil
+	}
+	if _, isResult := object.Outcome(); !isResult {
+		return value, nil
+	}
+	attribute := "verdict"
+	if !slices.Contains(object.AttrNames(), attribute) {
+		attribute = "status"
+	}
+	return nil, fmt.Errorf("a result never equals a string; compare its .%s, or use expect", attribute)
+}
