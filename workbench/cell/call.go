@@ -155,7 +155,7 @@ func (c *Call) Values(name string) []starlark.Value {
 
 // Interval returns a pair (low, high) of numbers in order.
 func (c *Call) Interval(name string) (low, high float64) {
-	if starlark.Len(c.Value(name)) == 2 {
+	if value := c.Value(name); starlark.Len(value) == 2 && value.Type() != "range" { // range(-1, 1) ends at 0
 		if ends := c.Floats(name); ends[0] <= ends[1] {
 			return ends[0], ends[1]
 		}

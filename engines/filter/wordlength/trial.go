@@ -111,6 +111,10 @@ func (t *trial) place(ctx context.Context) error {
 			return err
 		}
 		t.implementation, t.Options = f, f.Options
+		if raw, err := f.InputRange(q.Inputs); err == nil && raw.Low == raw.High && q.Inputs.Low < q.Inputs.High {
+			t.note("range", refuted("In %v, every input rounds to the same value.", options.Input))
+			return nil
+		}
 		if passed, err := t.checkCoefficients(ctx); !passed || !q.Overflow && q.Error == nil {
 			return err
 		}

@@ -131,3 +131,15 @@ for k in range(1, 9):
 triple = dsp.tf([3]).fixed("<1,3>", coefficients="<3,1>")
 expect(triple.simulate([0.35]).first_overflow, 0)
 expect(triple.overflow(inputs=(-0.35, 0.35)), "refuted")
+# ---
+triple.overflow(inputs=range(-1, 1))  ### "want a pair"
+# ---
+faint = dsp.tf([0.5]).word_length(forms="DFI", inputs=(-0.01, 0.01))
+expect(faint.bits, 7)
+expect("every input rounds to the same value" in faint.trials[0]["reason"])
+# ---
+triple.stability() != "refuted"  ### "compare its .verdict"
+# ---
+triple.stability() not in ("refuted", "unknown")  ### "compare its .verdict"
+# ---
+expect(["proved" == triple.stability().verdict, "proved" in ["proved"], None == "unknown"], [True, True, False])
