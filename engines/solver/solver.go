@@ -36,6 +36,9 @@ type Query struct {
 	Model  bool         // fill in Result.Model
 	Values []logic.Term // fill in Result.Values; cheaper than a model for a few Boolean terms
 	Core   bool         // fill in Result.Core
+	// Effort, if set, ends an outside solver's search by its own count of its work,
+	// which unlike time is the same in every run. Z3 does some millions in a second.
+	Effort uint32
 }
 
 // A Status is the answer to a check. The zero value is Unknown.

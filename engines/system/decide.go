@@ -7,7 +7,6 @@ import (
 	"slices"
 	"sort"
 	"sync/atomic"
-	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -24,8 +23,6 @@ const (
 	laneSize = 1000 // terms, times steps
 	// laneSteps keeps a small, deep system in one lane, where each pass is a lemma for all its subjects.
 	laneSteps = 4
-	// consistencyPatience is short because sound axioms often have only infinite models, which no solver finds.
-	consistencyPatience = 3 * time.Second
 	// maxKeptValues bounds a lane's traces, beyond the first of each subject. A
 	// property that fails at every step would otherwise take quadratic memory.
 	maxKeptValues = 1 << 20
@@ -304,7 +301,8 @@ func (l *lane) movesPlainly(ctx context.Context, t *task) (bool, error) {
 // are tried as hard as the passes tried them, and at the same terms. Assumed
 // properties need less, since the base case shows a state in which they hold.
 func (l *lane) consistency(passed []*task) Question {
-	question := Question{Formula: logic.True, Quick: true, Patience: consistencyPatience}
+	// Sound axioms often have only infinite models, which no solver finds.
+	question := Question{Formula: logic.True, Quick: true, Brief: true}
 	if !slices.ContainsFunc(passed[len(passed)-1].origins, l.isQuantified) {
 		return question
 	}

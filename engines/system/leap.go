@@ -29,7 +29,7 @@ func (l *lane) confirmWithoutLeaps(ctx context.Context, t *task) error {
 	if len(goals) == 1 {
 		return nil
 	}
-	answer, err := l.prover.Ask(ctx, Question{Formula: store.And(goals...), Model: true, Confirm: l.confirms(&grounded), Patience: consistencyPatience})
+	answer, err := l.prover.Ask(ctx, Question{Formula: store.And(goals...), Model: true, Confirm: l.confirms(&grounded), Brief: true})
 	if err != nil {
 		return err
 	}

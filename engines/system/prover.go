@@ -1,12 +1,10 @@
 package system
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"slices"
 	"strconv"
-	"time"
+	"sync"
 
 	"assay/engines/logic"
 	"assay/engines/solver"
@@ -19,9 +17,6 @@ const (
 	// converge, before the rounds and after them.
 	maxRefinements  = 24
 	lateRefinements = 3
-	// quantifierPatience ends a solver's own search on quantifiers, which need
-	// not terminate, when the caller has set no time limit.
-	quantifierPatience = 10 * time.Second
 )
 
 // scopeSizes are tried in turn in the search for a small model.
@@ -39,6 +34,7 @@ type Prover struct {
 	asserted     int  // how many hypotheses the solver has been offered
 	quantified   bool // some hypothesis needs instantiation
 	absurd       bool // some hypothesis is false
+	hits, misses int  // of the solver's own handling of quantifiers, when it was tried first
 }
 
 // NewProver returns a prover with no hypotheses. It must be closed.
@@ -71,8 +67,8 @@ type Question struct {
 	Lazy bool
 	// Quick stops after one round of instantiation.
 	Quick bool
-	// Patience, if set, ends the solver's own search on quantifiers even within a longer time limit.
-	Patience time.Duration
+	// Brief keeps the solver's own search on quantifiers short, whatever the time limit.
+	Brief bool
 	// Seeds are further formulas at whose terms to instantiate. They are not assumed.
 	Seeds []logic.Term
 	// Split lists variables of enum sorts, such as the choice of an action. A
@@ -103,6 +99,10 @@ func (p *Prover) Ask(ctx context.Context, question Question) (Answer, error) {
 	}
 	if question.Formula == logic.True && len(p.hypotheses) == 0 {
 		return simplified(solver.Sat), nil
+	}
+	if ctx.Err() != nil {
+		result, err := solver.Stopped(ctx, "")
+		return Answer{Result: result}, err
 	}
 	for ; p.asserted < len(p.hypotheses); p.asserted++ {
 		if hypothesis := p.hypotheses[p.asserted]; !instantiate.Needed(p.store, hypothesis) {
@@ -148,6 +148,16 @@ func (p *Prover) escalate(ctx context.Context, question Question, goals, hypothe
 	if goals[0] == logic.False {
 		return simplified(solver.Unsat), nil
 	}
+	problem, formulas := p.instantiator.Problem(goals, hypotheses), slices.Concat(goals, hypotheses)
+	for _, seed := range question.Seeds {
+		problem.Seed(seed)
+	}
+	shortcut := sync.OnceValues(func() (Answer, error) { return p.shortcut(ctx, question, formulas) })
+	if p.suitsShortcut(problem) {
+		if answer, err := shortcut(); err != nil || answer.Method != "" {
+			return answer, err
+		}
+	}
 	if question.Lazy {
 		problem := p.instantiator.Problem(goals, hypotheses)
 		problem.Recall()
@@ -155,12 +165,8 @@ func (p *Prover) escalate(ctx context.Context, question Question, goals, hypothe
 			return answer, err
 		}
 	}
-	problem := p.instantiator.Problem(goals, hypotheses)
-	for _, seed := range question.Seeds {
-		problem.Seed(seed)
-	}
 	var candidate *logic.Model
-	for round := 1; round <= instantiationRounds && (problem.Round() || round == 1); round++ {
+	for round := 1; round <= instantiationRounds && (problem.Round(ctx) || round == 1); round++ {
 		result, err := p.solver.Check(ctx, solver.Query{Assume: []logic.Term{p.store.And(problem.Formulas...)}, Model: question.Model})
 		answer := Answer{Result: result, Method: result.Backend}
 		if err != nil || problem.Exact() {
@@ -179,6 +185,11 @@ func (p *Prover) escalate(ctx context.Context, question Question, goals, hypothe
 				return answer, nil
 			}
 		}
+		if round < instantiationRounds && p.suitsShortcut(problem) {
+			if answer, err := shortcut(); err != nil || answer.Method != "" {
+				return answer, err
+			}
+		}
 	}
 	if candidate != nil && !question.Lazy && problem.Refine(candidate, false) {
 		if answer, err := p.refine(ctx, question, problem, lateRefinements); err != nil || answer.Method != "" {
@@ -186,13 +197,12 @@ func (p *Prover) escalate(ctx context.Context, question Question, goals, hypothe
 			return answer, err
 		}
 	}
-	formulas := slices.Concat(goals, hypotheses)
 	for _, size := range scopeSizes {
 		if answer, err := p.searchScope(ctx, formulas, size); err != nil || answer.Status == solver.Sat {
 			return answer, err
 		}
 	}
-	answer, err := p.askNatively(ctx, question, formulas)
+	answer, err := p.askNatively(ctx, formulas, question.Model, lastEffort(ctx, question))
 	if answer.Status == solver.Unknown {
 		answer.Model, answer.Reason = candidate, "instantiation found no proof, and on the quantifiers themselves "+answer.Reason
 	}
@@ -226,7 +236,7 @@ func (p *Prover) refine(ctx context.Context, question Question, problem *instant
 
 // searchScope answers Sat if it finds a small model and shows that the quantified formulas hold in it.
 func (p *Prover) searchScope(ctx context.Context, formulas []logic.Term, size int) (Answer, error) {
-	scope := p.instantiator.Scope(formulas, size)
+	scope := p.instantiator.Scope(ctx, formulas, size)
 	if scope == nil {
 		return Answer{}, nil
 	}
@@ -235,32 +245,11 @@ func (p *Prover) searchScope(ctx context.Context, formulas []logic.Term, size in
 		return Answer{}, err
 	}
 	guess.Model = scope.Complete(guess.Model)
-	test, err := solver.Solve(ctx, p.factory, p.store, solver.Query{Assume: scope.Doubt(guess.Model, formulas)})
+	test, err := solver.Solve(ctx, p.factory, p.store, solver.Query{Assume: scope.Doubt(ctx, guess.Model, formulas)})
 	if err != nil || test.Status != solver.Unsat {
 		return Answer{}, err
 	}
 	return Answer{Result: guess, Method: guess.Backend + ", a small model of the quantifiers"}, nil
-}
-
-// askNatively uses a solver of its own, so that the incremental one never sees a quantifier.
-func (p *Prover) askNatively(ctx context.Context, question Question, formulas []logic.Term) (Answer, error) {
-	patient := ctx
-	if _, limited := ctx.Deadline(); !limited || question.Patience > 0 {
-		var cancel context.CancelFunc
-		patient, cancel = context.WithTimeout(ctx, cmp.Or(question.Patience, quantifierPatience))
-		defer cancel()
-	}
-	native := p.factory(p.store)
-	defer native.Close()
-	for _, formula := range formulas {
-		native.Assert(instantiate.WithoutLambdas(p.store, formula))
-	}
-	result, err := native.Check(patient, solver.Query{Model: question.Model})
-	if err != nil && !errors.Is(err, context.Canceled) {
-		// Without the program, the instances have still been tried.
-		result.Reason, err = err.Error(), nil
-	}
-	return Answer{result, result.Backend + ", with its own handling of quantifiers", instantiationRounds + 1}, err
 }
 
 // closeUniverse returns the model with each uninterpreted sort cut down to

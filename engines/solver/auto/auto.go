@@ -135,7 +135,7 @@ func (c *chooser) tryZ3(ctx context.Context, query solver.Query, level int) (res
 	c.z3.Resources = z3Budget(level, c.last == "")
 	result, err = c.z3.Check(ctx, query)
 	if result.Reason == smtlib.OutOfResources {
-		return result, false, nil
+		return result, query.Effort > 0 && (level >= unlimited || c.z3.Resources >= query.Effort), nil
 	}
 	if err == nil && result.Status == solver.Unknown && !c.outside && ctx.Err() == nil {
 		if second, settled, err := c.tryEmbedded(ctx, query, unlimited); settled {

@@ -148,9 +148,12 @@ func (s *Solver) converse(ctx context.Context, query solver.Query) (result solve
 	oneShot := !s.answered && !query.Core
 	s.catchUp(query)
 	command, literals := s.assume(query, oneShot)
-	if s.Resources > 0 {
-		// The limit is lifted at once, or it would stop later assertions too.
-		command = fmt.Sprintf("(set-option :rlimit %d)\n%s\n(set-option :rlimit 0)", s.Resources, command)
+	resources := s.Resources
+	if query.Effort > 0 && (resources == 0 || query.Effort < resources) {
+		resources = query.Effort
+	}
+	if resources > 0 {
+		command = s.limited(command, resources)
 	}
 	file, answer, err := s.ask(ctx, command)
 	s.answered = s.answered || answer.Is("sat") || answer.Is("unsat")
@@ -163,7 +166,7 @@ func (s *Solver) converse(ctx context.Context, query solver.Query) (result solve
 			result.Core, err = s.core(ctx, query.Assume, literals)
 		}
 	case answer.Is("unknown"):
-		result.Reason, err = s.whyUnknown(ctx)
+		result.Reason, err = s.whyUnknown(ctx, resources > 0)
 	default:
 		err = unexpected(file.Text)
 	}
@@ -174,6 +177,17 @@ func (s *Solver) converse(ctx context.Context, query solver.Query) (result solve
 		s.writer.command("(assert (not "+literals[0]+"))", "")
 	}
 	return result, err
+}
+
+// limited returns a command under a limit on resources. The limit is lifted at
+// once, or it would stop later assertions too.
+func (s *Solver) limited(command string, resources uint32) string {
+	option := "rlimit"
+	if s.program == tool.CVC5 {
+		const coarser = 20 // than Z3's count
+		option, resources = "reproducible-resource-limit", 1+resources/coarser
+	}
+	return fmt.Sprintf("(set-option :%s %d)\n%s\n(set-option :%[1]s 0)", option, resources, command)
 }
 
 // catchUp writes the declarations and assertions that the process lacks.
@@ -235,7 +249,7 @@ func (s *Solver) core(ctx context.Context, assumptions []logic.Term, literals []
 	return core, nil
 }
 
-func (s *Solver) whyUnknown(ctx context.Context) (string, error) {
+func (s *Solver) whyUnknown(ctx context.Context, limited bool) (string, error) {
 	file, reply, err := s.ask(ctx, "(get-info :reason-unknown)")
 	if err != nil {
 		return "", err
@@ -244,7 +258,7 @@ func (s *Solver) whyUnknown(ctx context.Context) (string, error) {
 		return "", unexpected(file.Text)
 	}
 	reason := reply.Items[1]
-	if s.Resources > 0 && !strings.Contains(file.Text, "incomplete") { // Z3 words the limit in many ways
+	if limited && s.program == tool.Z3 && !strings.Contains(file.Text, "incomplete") { // Z3 words the limit in many ways
 		return OutOfResources, nil
 	}
 	return s.program.Name + " gave up: " + strings.Trim(file.Text[reason.Start:reason.End], `"`), nil

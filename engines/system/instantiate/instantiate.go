@@ -13,6 +13,7 @@
 package instantiate
 
 import (
+	"context"
 	"slices"
 	"strconv"
 
@@ -22,6 +23,8 @@ import (
 const (
 	// maxExpansion is the most instances for which a quantifier is written out in full.
 	maxExpansion = 64
+	// maxWrittenOut is the size of a problem past which none is, since nested ones multiply.
+	maxWrittenOut = 20000
 	// maxInstances bounds the instances of one quantifier, and maxTotal those of one problem.
 	maxInstances = 4096
 	maxTotal     = 100000
@@ -130,7 +133,7 @@ func (p *Problem) explain(one use) {
 		domains[index] = members(store, store.Sort(variable))
 		count = min(count*len(domains[index]), maxExpansion+1)
 	}
-	if count == 0 || count > maxExpansion {
+	if count == 0 || count > maxExpansion || len(p.Formulas) > maxWrittenOut {
 		p.universals = append(p.universals, a)
 		return
 	}
@@ -161,15 +164,29 @@ func (p *Problem) collect() {
 	p.pending = nil
 }
 
-// Round adds one round of instances, and reports whether there were any new ones.
-func (p *Problem) Round() bool {
+// Forecast estimates from below how many instances the next round comes to.
+func (p *Problem) Forecast() int {
+	p.collect()
+	total := 0
+	for _, a := range p.universals {
+		count := 1
+		for _, domain := range p.candidates(a) {
+			count = min(count*len(domain), maxInstances)
+		}
+		total += count
+	}
+	return total
+}
+
+// Round adds one round of instances, or those before ctx ends, and reports whether there were any new ones.
+func (p *Problem) Round(ctx context.Context) bool {
 	p.collect()
 	before := len(p.Formulas)
 	// Instances can bring new universals, which join this round.
 	for index := 0; index < len(p.universals); index++ {
 		a, count := p.universals[index], 0
 		for tuple := range logic.Tuples(p.candidates(a)) {
-			if count++; count > maxInstances || len(p.Formulas) > maxTotal {
+			if count++; count > maxInstances || len(p.Formulas) > maxTotal || ctx.Err() != nil {
 				p.truncated = true
 				break
 			}

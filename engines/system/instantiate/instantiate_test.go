@@ -33,7 +33,7 @@ func TestEachRoundFollowsOneMoreLink(t *testing.T) {
 	problem := New(store).Problem([]logic.Term{store.Not(forall(store.Not(red(n))))},
 		[]logic.Term{forall(store.Implies(red(n), blue(link(n)))), forall(store.Not(blue(n)))})
 	for round, want := range []solver.Status{solver.Sat, solver.Unsat} {
-		if problem.Round(); problem.Exact() || status(t, store, problem) != want {
+		if problem.Round(t.Context()); problem.Exact() || status(t, store, problem) != want {
 			t.Errorf("round %d is not %s, or claims to be exact", round+1, want)
 		}
 	}

@@ -1,6 +1,7 @@
 package instantiate
 
 import (
+	"context"
 	"slices"
 	"strconv"
 
@@ -25,9 +26,9 @@ type Scope struct {
 
 // Scope sets up the search for a model of the formulas with about size values of
 // each sort. It returns nil if that would take too many instances.
-func (in *Instantiator) Scope(formulas []logic.Term, size int) *Scope {
+func (in *Instantiator) Scope(ctx context.Context, formulas []logic.Term, size int) *Scope {
 	s := &Scope{in: in, size: size, members: map[logic.Sort][]logic.Term{}}
-	problem := s.instances(formulas)
+	problem := s.instances(ctx, formulas)
 	if problem.truncated {
 		return nil
 	}
@@ -58,10 +59,10 @@ func (in *Instantiator) Scope(formulas []logic.Term, size int) *Scope {
 	return s
 }
 
-func (s *Scope) instances(formulas []logic.Term) *Problem {
+func (s *Scope) instances(ctx context.Context, formulas []logic.Term) *Problem {
 	problem := s.in.Problem(formulas, nil)
 	problem.scope = s
-	problem.Round()
+	problem.Round(ctx)
 	return problem
 }
 
@@ -213,7 +214,7 @@ func onlyIndex(indices []logic.Sort) logic.Sort {
 }
 
 // Doubt returns formulas that are unsatisfiable only if a model from Complete satisfies the given ones.
-func (s *Scope) Doubt(model *logic.Model, formulas []logic.Term) []logic.Term {
+func (s *Scope) Doubt(ctx context.Context, model *logic.Model, formulas []logic.Term) []logic.Term {
 	store := s.in.store
 	evaluator := store.NewEvaluator(model)
 	var undecided []logic.Term
@@ -226,5 +227,5 @@ func (s *Scope) Doubt(model *logic.Model, formulas []logic.Term) []logic.Term {
 	}
 	p := &pinning{store: store, model: model, symbols: map[logic.Value]logic.Term{}}
 	doubted := store.Not(p.formula(store.And(undecided...)))
-	return s.instances(append(p.apart, doubted)).Formulas
+	return s.instances(ctx, append(p.apart, doubted)).Formulas
 }

@@ -1,0 +1,85 @@
+package system
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"assay/engines/logic"
+	"assay/engines/solver"
+	"assay/engines/system/instantiate"
+)
+
+// A solver's own search on quantifiers need not end. These bound it, as solver.Query.Effort.
+const (
+	quickEffort = 200_000
+	briefEffort = 3_000_000
+	fullEffort  = 30_000_000
+	// effortPerSecond is far below any solver's pace. It ends a search that fails to count its work.
+	effortPerSecond = 300_000
+)
+
+// crowded is the size of a round from which the solver's own matching is likely to be faster.
+const crowded = 1000
+
+// lastEffort is the effort of the search that follows all else. A time limit takes its place.
+func lastEffort(ctx context.Context, question Question) uint32 {
+	if question.Brief {
+		return briefEffort
+	}
+	if _, limited := ctx.Deadline(); limited {
+		return 0
+	}
+	return fullEffort
+}
+
+// suitsShortcut reports whether to try the solver's own handling of quantifiers before a
+// round: if that has mostly worked so far, or the round is large and it has not mostly failed.
+func (p *Prover) suitsShortcut(problem *instantiate.Problem) bool {
+	const patience = 2
+	return !problem.Exact() && (p.hits > p.misses || p.misses < p.hits+patience && problem.Forecast() > crowded)
+}
+
+// shortcut looks briefly for a proof. Its answer has no Method if the rounds are to go on.
+func (p *Prover) shortcut(ctx context.Context, question Question, formulas []logic.Term) (Answer, error) {
+	effort := uint32(briefEffort)
+	if question.Quick && !question.Brief {
+		effort = quickEffort
+	}
+	answer, err := p.askNatively(ctx, formulas, false, effort)
+	switch {
+	case err != nil:
+		return answer, err
+	case question.Quick || question.Brief:
+		// These look for a contradiction only as hard as the proofs did.
+		if answer.Status == solver.Unsat || p.hits > p.misses && !question.Model {
+			return answer, nil
+		}
+	case answer.Status == solver.Unsat:
+		p.hits++
+		return answer, nil
+	default:
+		p.misses++
+	}
+	return Answer{}, nil
+}
+
+// askNatively uses a solver of its own, so that the incremental one never sees a quantifier.
+func (p *Prover) askNatively(ctx context.Context, formulas []logic.Term, model bool, effort uint32) (Answer, error) {
+	if effort > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, time.Duration(5+effort/effortPerSecond)*time.Second)
+		defer cancel()
+	}
+	native := p.factory(p.store)
+	defer native.Close()
+	for _, formula := range formulas {
+		native.Assert(instantiate.WithoutLambdas(p.store, formula))
+	}
+	result, err := native.Check(ctx, solver.Query{Model: model, Effort: effort})
+	if err != nil && !errors.Is(err, context.Canceled) {
+		// Without the program, the instances can still be tried.
+		result.Reason, err = err.Error(), nil
+	}
+	return Answer{result, result.Backend + ", with its own handling of quantifiers", instantiationRounds + 1}, err
+}

@@ -1,0 +1,64 @@
+package system
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"testing"
+
+	"assay/engines/logic"
+	"assay/engines/solver"
+	"assay/engines/solver/auto"
+	"assay/engines/solver/smtlib"
+)
+
+// chain returns a prover that knows a relation to be transitive, and the denial that a chain's ends are related.
+func chain(t *testing.T, links int) (*Prover, logic.Term) {
+	store := logic.NewStore()
+	node := store.UninterpretedSort("node")
+	relation := store.NewFunc("before", []logic.Sort{node, node}, logic.Bool)
+	before := func(a, b logic.Term) logic.Term { return store.Apply(relation, a, b) }
+	prover := NewProver(store, auto.New)
+	t.Cleanup(prover.Close)
+	a, b, c := store.NewBound("a", node), store.NewBound("b", node), store.NewBound("c", node)
+	prover.Assume(store.Forall([]logic.Term{a, b, c}, store.Implies(store.And(before(a, b), before(b, c)), before(a, c))))
+	first := store.NewVar("first", node)
+	last := first
+	for link := range links {
+		next := store.NewVar(fmt.Sprint("n", link), node)
+		prover.Assume(before(last, next))
+		last = next
+	}
+	return prover, store.Not(before(first, last))
+}
+
+func TestOnlyACrowdedRoundIsLeftToTheSolver(t *testing.T) {
+	for links, want := range map[int]string{3: "instantiation round 1", 14: "its own handling"} {
+		prover, goal := chain(t, links)
+		if answer, err := prover.Ask(t.Context(), Question{Formula: goal}); err != nil || answer.Status != solver.Unsat || !strings.Contains(answer.Method, want) {
+			t.Errorf("%d links: got %s by %s, %v; want unsat by %s", links, answer.Status, answer.Method, err, want)
+		}
+	}
+}
+
+func TestNothingIsInstantiatedAfterTheTimeLimit(t *testing.T) {
+	prover, goal := chain(t, 14)
+	ctx, cancel := context.WithTimeout(t.Context(), 0)
+	defer cancel()
+	terms := prover.store.Len()
+	if answer, err := prover.Ask(ctx, Question{Formula: goal}); err != nil || answer.Status != solver.Unknown || prover.store.Len() != terms {
+		t.Errorf("got %s, %v, and %d new terms", answer.Status, err, prover.store.Len()-terms)
+	}
+}
+
+func TestEffortEndsASearchWithoutAClock(t *testing.T) {
+	for name, factory := range map[string]solver.Factory{"auto": auto.New, "z3": smtlib.Z3, "cvc5": smtlib.CVC5} {
+		prover, goal := chain(t, 14)
+		for effort, want := range map[uint32]solver.Status{100: solver.Unknown, briefEffort: solver.Unsat} {
+			result, err := solver.Solve(t.Context(), factory, prover.store, solver.Query{Assume: append(prover.hypotheses, goal), Effort: effort})
+			if err != nil || result.Status != want {
+				t.Errorf("%s with effort %d: got %+v, %v; want %s", name, effort, result, err, want)
+			}
+		}
+	}
+}
