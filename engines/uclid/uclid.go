@@ -30,7 +30,7 @@ type Model struct {
 	System   *system.System // with all of the main module's properties
 	Main     *check.Module
 	Warnings []syntax.Warning
-	// Unchecked lists the properties of instances' modules, which are neither checked nor assumed.
+	// Unchecked lists the properties of instances' modules and those in LTL, which are neither checked nor assumed.
 	Unchecked []syntax.Warning
 
 	modules  []*check.Module // up to the main one
@@ -122,6 +122,9 @@ func upToMain(modules []*check.Module, name string, last source.File) ([]*check.
 }
 
 func (m *Model) listUnchecked(parent *check.Module, seen map[*check.Module]bool) {
+	for _, property := range parent.Temporal {
+		m.Unchecked = append(m.Unchecked, syntax.Warning{Position: property.Position(), Message: property.Name + " is not checked: " + check.NoLTL})
+	}
 	for _, instance := range parent.Instances {
 		if module := instance.Module; !seen[module] {
 			seen[module] = true

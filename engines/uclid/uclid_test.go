@@ -275,3 +275,11 @@ func TestSimulationRefutesNothingFromAMadeUpRoundOfALoop(t *testing.T) {
 		t.Errorf("got %+v, %v; want not-inductive", run.Failure, err)
 	}
 }
+
+func TestAControlBlockWithOnlyLTLIsRefused(t *testing.T) {
+	model := load(t, "module main { var b : boolean;\n property[LTL] p : G(b); control { bmc(2); } }")
+	_, err := control.Run(t.Context(), model, system.Options{Solver: auto.New})
+	if got, ok := errors.AsType[*source.Error](err); !ok || got.Position.Line != 2 || !strings.Contains(got.Message, "not supported") {
+		t.Errorf("got %v", err)
+	}
+}

@@ -210,7 +210,7 @@ func modelClass() *cell.Class[*Model] {
 			{Name: "procedures", Doc: "the names of its procedures", Get: func(m *Model) starlark.Value { return stringList(m.procedureNames()) }},
 			{Name: "control", Doc: "the proof commands of its control block", Get: func(m *Model) starlark.Value { return stringList(m.proofCommands()) }},
 			{Name: "warnings", Doc: "text that may not mean what it seems to, such as `a && b || c`", Get: func(m *Model) starlark.Value { return stringList(texts(m.Warnings)) }},
-			{Name: "unchecked", Doc: "the invariants of instances, which are neither checked nor assumed", Get: func(m *Model) starlark.Value { return stringList(texts(m.Unchecked)) }},
+			{Name: "unchecked", Doc: "LTL properties and the invariants of instances, which are neither checked nor assumed", Get: func(m *Model) starlark.Value { return stringList(texts(m.Unchecked)) }},
 		},
 		String: func(m *Model) string { return "module " + m.Main.Name + ": " + m.contents() },
 		View:   (*Model).view,

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -11,6 +12,9 @@ import (
 
 // MaxSteps is the deepest unrolling that a command may ask for.
 const MaxSteps = 100000
+
+// NoLTL says why a temporal property is not checked.
+const NoLTL = "LTL properties are not supported; state a safety property as an invariant, with past or history"
 
 // An Action is what a Command does.
 type Action uint8
@@ -89,10 +93,15 @@ func (m *Module) checkControl(written []*syntax.Command) {
 func (m *Module) command(command *Command, w *syntax.Command) {
 	arguments := func(count int) { requireCount(w, command.Name, count, len(w.Arguments)) }
 	switch command.Name {
-	case "bmc", "bmc_noLTL", "unroll":
+	case "bmc", "bmc_noLTL", "bmc_LTL", "unroll":
+		if command.Name == "bmc_LTL" && len(m.Temporal) == 0 {
+			syntax.Fail(w.Name, "LTL is not supported; use bmc with invariants")
+		}
 		arguments(1)
 		command.Action, command.Steps = Unroll, literalIn(m.newScope().value(w.Arguments[0]), "the number of steps", 0, MaxSteps)
-		m.selectProperties(command, w.Options, "properties")
+		if m.selectProperties(command, w.Options, "properties"); command.Name == "bmc_LTL" {
+			command.Checked = nil
+		}
 	case "induction":
 		command.Action, command.Steps = Induct, 1
 		if len(w.Arguments) > 0 {
@@ -123,8 +132,6 @@ func (m *Module) command(command *Command, w *syntax.Command) {
 		command.Action, command.Text = SetOption, text(w.Arguments[0])
 	case "assign_macro":
 		m.assignMacro(command, w)
-	case "bmc_LTL":
-		syntax.Fail(w.Name, "LTL is not supported; use bmc with invariants")
 	case "synthesize", "synthesize_invariant", "lazysc":
 		syntax.Fail(w.Name, "%s is not supported; assay check --prove infers invariants", command.Name)
 	default:
@@ -206,6 +213,9 @@ func (m *Module) propertyNamed(written syntax.Expression) *Property {
 func (m *Module) FindProperties(names ...string) ([]*Property, error) {
 	found := make([]*Property, len(names))
 	for index, name := range names {
+		if slices.ContainsFunc(m.Temporal, func(p *Property) bool { return p.Name == name }) {
+			return nil, errors.New(NoLTL)
+		}
 		var err error
 		if found[index], err = find(m, "property", name, m.Properties, func(p *Property) string { return p.Name }); err != nil {
 			return nil, err

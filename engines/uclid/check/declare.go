@@ -41,6 +41,11 @@ func (m *Module) checkBehaviour() {
 	for _, declaration := range m.declarations {
 		switch declaration := declaration.(type) {
 		case *syntax.Property:
+			if declaration.Temporal {
+				m.Temporal = append(m.Temporal, &Property{Span: declaration.Span, Name: declaration.Name.Text})
+				names = append(names, syntax.Parameter{Name: declaration.Name})
+				continue
+			}
 			s := m.specificationScope(nil)
 			property := &Property{Span: declaration.Span, Condition: s.condition(declaration.Condition)}
 			property.Stateless = !s.uses.stateful
@@ -210,12 +215,25 @@ func (m *Module) variables(written []syntax.Parameter, role Role, mayBeGroup boo
 
 func (m *Module) constant(written syntax.Parameter, value syntax.Expression) *Function {
 	s := m.newScope()
-	function := &Function{Name: written.Name.Text, Module: m, Result: m.valueType(written.Type)}
+	function := &Function{Name: written.Name.Text, Module: m, Result: m.constantType(written.Type)}
 	function.Body = s.expect(value, function.Result)
 	if s.uses.stateful {
 		syntax.Fail(value, "the value of a constant cannot depend on a variable; use a define")
 	}
 	return function
+}
+
+// constantType also finds a type of an earlier module that was not imported.
+// Real models leave that out, since UCLID5 does not read this type at all.
+func (m *Module) constantType(written syntax.Type) *Type {
+	if named, ok := written.(*syntax.NamedType); ok && named.Module == nil && m.types[named.Name.Text] == nil {
+		for _, earlier := range slices.Backward(m.checker.order) {
+			if earlier.types[named.Name.Text] != nil {
+				return earlier.valueType(written)
+			}
+		}
+	}
+	return m.valueType(written)
 }
 
 func (m *Module) function(d *syntax.Function) *Function {

@@ -24,6 +24,7 @@ type Module struct {
 	Procedures  []*Procedure
 	Axioms      []*Property
 	Properties  []*Property
+	Temporal    []*Property // in LTL, which is not supported; they have no Condition
 	Vocabulary  Vocabulary
 	Init        []*Block
 	Next        *Block // nil if there is none

@@ -16,6 +16,7 @@ import (
 	"assay/engines/uclid"
 	"assay/engines/uclid/check"
 	"assay/engines/uclid/lower"
+	"assay/engines/uclid/syntax"
 	"assay/engines/verdict"
 )
 
@@ -46,9 +47,26 @@ type Report struct {
 	Outputs []Output // in the order of the commands
 }
 
-// Run runs the main module's control block.
+// Run runs the main module's control block. An LTL property is unknown, or an error if nothing else is checked.
 func Run(ctx context.Context, model *uclid.Model, options system.Options) (*Report, error) {
-	return RunCommands(ctx, model, model.Main.Control, options)
+	report, err := RunCommands(ctx, model, model.Main.Control, options)
+	if err != nil {
+		return nil, err
+	}
+	for _, property := range model.Main.Temporal {
+		if len(report.Checks) == 0 {
+			return nil, temporalError(property)
+		}
+		report.Properties = append(report.Properties, system.Outcome{Name: property.Name, Position: property.Position(), Summary: check.NoLTL})
+		report.Verdict = verdict.Weakest(report.Verdict, verdict.Unknown)
+	}
+	return report, nil
+}
+
+func temporalError(property *check.Property) (err error) {
+	defer syntax.Recover(&err)
+	syntax.Fail(property, check.NoLTL)
+	return nil
 }
 
 // RunCommands runs any commands that were checked against the model's main module.

@@ -160,10 +160,12 @@ func (p *parser) instance(start token) Declaration {
 func (p *parser) property(start token) Declaration {
 	property := &Property{Axiom: start.text == "axiom" || start.text == "assume"}
 	if p.accept("[") {
-		if p.at("LTL") {
-			Fail(p.token, "LTL properties are not supported; state a safety property as an invariant, with past or history")
+		if property.Axiom && p.at("LTL") {
+			Fail(p.token, "LTL axioms are not supported; use past or history")
 		}
-		p.unexpected("'LTL'")
+		p.expect("LTL")
+		p.expect("]")
+		property.Temporal = true
 	}
 	if !property.Axiom || p.token.kind == wordToken && p.peek().text == ":" {
 		property.Name = p.name()

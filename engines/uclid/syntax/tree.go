@@ -321,6 +321,7 @@ type (
 	Property struct {
 		Span
 		Axiom     bool
+		Temporal  bool // marked [LTL]
 		Name      *Name
 		Condition Expression
 	}
