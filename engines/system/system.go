@@ -28,6 +28,15 @@ type System struct {
 	Constraints []Assumption // hold at every step, of its state and inputs
 	Init, Next  Phase        // over the same symbols as Variable.Init and Variable.Next
 	Properties  []Property
+
+	// Arms, if there are any, are the transition's main case analysis. Exactly one applies at each step.
+	Arms []Arm
+}
+
+// An Arm is a branch of the source text. One with no name has no code.
+type Arm struct {
+	Name      string
+	Condition logic.Term // over the state and inputs
 }
 
 // A Role says why a state variable exists.

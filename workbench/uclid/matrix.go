@@ -208,7 +208,7 @@ func (m *Matrix) state(call *cell.Call) (starlark.Value, error) {
 func matrixTopic() topic {
 	return topic{classes: []cell.Described{matrixClass(), breachClass()}, methods: []cell.Method[*Model]{{
 		Name: "matrix", Summary: "Checks each invariant against each action, and shows what breaks where.",
-		Details:    "It is `induction`, taken apart by the inputs or the `if (*)` that choose what a step does.",
+		Details:    "It is `induction`, taken apart by the inputs or the `if (*)` that choose what a step does, or else by the arms of its main `case` or `if`.",
 		Parameters: withSolver(propertiesParameter()), Returns: "a matrix",
 		Example: `expect(helped.matrix().broken[0], ("coherent", "receive_shared"))`,
 		Run: func(m *Model, call *cell.Call) (starlark.Value, error) {

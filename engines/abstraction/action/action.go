@@ -55,6 +55,46 @@ func Split(s *system.System) []Action {
 		}
 		actions = slices.Replace(actions, place, place+1, cases...)
 	}
+	return named(actions)
+}
+
+// Written returns the actions as a reader of the model would list them: those of
+// [Split] or, if no input chooses, the arms of its main case analysis, which test the state.
+func Written(s *system.System) []Action {
+	actions := Split(s)
+	if len(actions) > 1 || len(s.Arms) == 0 || len(s.Arms) > maxActions {
+		return actions
+	}
+	store, rest := s.Store, logic.False
+	actions = nil
+	add := func(label string, condition logic.Term) {
+		a := Whole().narrowed(store, label, condition, 0)
+		for _, test := range system.Conjuncts(store, condition) {
+			if store.Op(test) == logic.OpNot {
+				a.Fixed[store.Arg(test, 0)] = logic.False
+			} else if !store.IsConst(test) {
+				a.Fixed[test] = logic.True
+			}
+		}
+		actions = append(actions, a)
+	}
+	for _, arm := range s.Arms {
+		if arm.Name == "" {
+			rest = store.Or(rest, arm.Condition)
+		} else {
+			add(arm.Name, arm.Condition)
+		}
+	}
+	if rest != logic.False {
+		add("", rest)
+	}
+	return named(actions)
+}
+
+// Otherwise is the name of the action that the model does not spell out.
+const Otherwise = "otherwise"
+
+func named(actions []Action) []Action {
 	taken := map[string]int{}
 	for index := range actions {
 		a := &actions[index]
@@ -62,7 +102,7 @@ func Split(s *system.System) []Action {
 			a.Name = strings.Join(a.labels, ", ")
 		}
 		if a.Name == "" {
-			a.Name = "otherwise"
+			a.Name = Otherwise
 		}
 		if taken[a.Name]++; taken[a.Name] > 1 {
 			a.Name += " (" + strconv.Itoa(taken[a.Name]) + ")"

@@ -39,7 +39,7 @@ type Activity struct {
 // Activities finds, for each action, a run that takes it or a proof that none does.
 // A safety proof says little of a model whose actions cannot happen.
 func Activities(ctx context.Context, s *system.System, factory solver.Factory) (activities []Activity, err error) {
-	store, actions := s.Store, action.Split(s)
+	store, actions := s.Store, action.Written(s)
 	for number, a := range actions {
 		verdict.Report(ctx, verdict.Progress{Task: "looking for a run with " + a.Name, Done: int64(number), Total: int64(len(actions))})
 		var unchanged []logic.Term
@@ -64,7 +64,9 @@ func Activities(ctx context.Context, s *system.System, factory solver.Factory) (
 				activity.Firing, activity.Trace = Fires, result.Counterexample().Trace
 				activity.Trace.Signals = slices.DeleteFunc(activity.Trace.Signals, func(signal trace.Signal) bool { return signal.Role == trace.Witness })
 			case verdict.Proved, verdict.Vacuous:
-				activity.Firing = Never
+				if a.Name != action.Otherwise {
+					activity.Firing = Never
+				}
 			default:
 				activity.Firing = NotSeen
 			}

@@ -45,7 +45,7 @@ type Cell struct {
 // NewMatrix checks each of a system's properties and assertions against each action.
 func NewMatrix(ctx context.Context, s *system.System, options system.Options) (*Matrix, error) {
 	m := &Matrix{Columns: []string{Initially}}
-	actions := action.Split(s)
+	actions := action.Written(s)
 	for _, a := range actions {
 		m.Columns = append(m.Columns, a.Name)
 	}

@@ -55,8 +55,11 @@ func offendingState(s *system.System, check *system.Check) *State {
 		}
 	}
 	if check.Case == system.StepCase {
-		for _, assumption := range s.Next.Assumptions[1:] {
-			before = append(before, assumption.Condition)
+		for number, assumption := range s.Next.Assumptions {
+			// The first says which action this is, and adds something only if it tests the state.
+			if read := s.Store.Vars(assumption.Condition); number > 0 || slices.ContainsFunc(s.State, func(v system.Variable) bool { return slices.Contains(read, v.Symbol) }) {
+				before = append(before, assumption.Condition)
+			}
 		}
 		z.slice(0, false, before...)
 	}

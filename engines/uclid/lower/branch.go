@@ -3,8 +3,84 @@ package lower
 import (
 	"strconv"
 
+	"assay/engines/logic"
+	"assay/engines/system"
 	"assay/engines/uclid/check"
 )
+
+// An analysis is an outermost if or case of a transition, with those that make up a whole arm of it.
+type analysis struct {
+	arms   []system.Arm
+	coded  int           // arms with a name
+	open   int           // choices that are running
+	nested *check.Choice // that is about to run
+}
+
+// analysisOf returns the analysis that a choice begins or continues, or nil.
+func (r *run) analysisOf(choice *check.Choice) *analysis {
+	if count := len(r.analyses); count > 0 && r.analyses[count-1].nested == choice {
+		r.analyses[count-1].nested = nil
+	} else if r.inTransition && r.path == logic.True && !r.rehearsing && (count == 0 || r.analyses[count-1].open == 0) {
+		r.analyses = append(r.analyses, &analysis{})
+	} else {
+		return nil
+	}
+	cases := r.analyses[len(r.analyses)-1]
+	cases.open++
+	return cases
+}
+
+// noteArm records the arm that is about to run, by its procedure, its guard or its line.
+func (r *run) noteArm(cases *analysis, arm check.Arm) {
+	if cases == nil {
+		return
+	}
+	statements, name := arm.Body.Statements, ""
+	if len(statements) > 0 {
+		switch first := statements[0].(type) {
+		case *check.Choice:
+			if len(statements) == 1 {
+				cases.nested = first
+				return
+			}
+		case *check.Call:
+			name = first.Procedure.Name
+		}
+		if name == "" && arm.Guard != nil && arm.Guard.Operator != check.Literal {
+			name = arm.Guard.Summary()
+		} else if name == "" {
+			name = "line " + strconv.Itoa(arm.Body.Position().Line)
+		}
+		cases.coded++
+	}
+	cases.arms = append(cases.arms, system.Arm{Name: name, Condition: r.path})
+}
+
+// noteRest ends a choice, and records that none of its branches need apply.
+func (r *run) noteRest(cases *analysis, branches []branch) {
+	if cases == nil {
+		return
+	}
+	cases.open--
+	conditions := []logic.Term{r.path}
+	for _, b := range branches {
+		conditions = append(conditions, r.store.Not(b.guard))
+	}
+	if rest := r.store.And(conditions...); rest != logic.False {
+		cases.arms = append(cases.arms, system.Arm{Condition: rest})
+	}
+}
+
+// mainArms returns the first analysis with the most arms, if it has several.
+func (r *run) mainArms() (arms []system.Arm) {
+	most := 1
+	for _, cases := range r.analyses {
+		if cases.coded > most {
+			most, arms = cases.coded, cases.arms
+		}
+	}
+	return arms
+}
 
 // branchNames names the first arm of an if (*), and its else if it has one.
 func branchNames(arms []check.Arm) (names [2]string) {

@@ -175,7 +175,7 @@ func (l *Lowering) System(ctx context.Context) (result *system.System, err error
 		step.step(l.main)
 	})
 
-	s.Init, s.Next = first.phase, step.phase
+	s.Init, s.Next, s.Arms = first.phase, step.phase, step.mainArms()
 	for index, c := range l.cells {
 		s.State = append(s.State, stateVariable(c, initial[index], following[index]))
 	}

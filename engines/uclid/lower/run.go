@@ -26,6 +26,7 @@ type run struct {
 
 	phase      system.Phase
 	choices    []logic.Term
+	analyses   []*analysis
 	watch      *[]system.Watched // collects what an assertion reads
 	rehearsing bool              // only to see what a loop writes
 

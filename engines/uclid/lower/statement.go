@@ -171,9 +171,12 @@ func (r *run) place(f *frame, target *check.Expression) place {
 }
 
 func (r *run) choice(f *frame, choice *check.Choice) {
-	branches := make([]branch, len(choice.Arms))
+	branches, cases := make([]branch, len(choice.Arms)), r.analysisOf(choice)
 	for index, arm := range choice.Arms {
-		branches[index].code = func() { r.block(f, arm.Body) }
+		branches[index].code = func() {
+			r.noteArm(cases, arm)
+			r.block(f, arm.Body)
+		}
 		if arm.Guard == nil {
 			branches[index].guard = r.arbitrary("choice", logic.Bool)
 			r.branches[branches[index].guard] = branchNames(choice.Arms[index:])
@@ -182,6 +185,7 @@ func (r *run) choice(f *frame, choice *check.Choice) {
 		}
 	}
 	r.choose(choice, branches...)
+	r.noteRest(cases, branches)
 }
 
 // fixed returns the number that a term is, whatever the store simplifies.
