@@ -3,6 +3,7 @@ package abstraction
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"assay/engines/logic"
@@ -28,10 +29,15 @@ func (j *job) simulate(ctx context.Context, states int) (bool, error) {
 	j.doubted = run
 	verdict.Report(ctx, verdict.Progress{Task: "replaying a simulated violation"})
 	found, err := j.bounded(ctx, run.Pin(j.original), run.Steps, j.Solver)
-	if found {
-		j.result.Method = BySimulation
+	if !found {
+		return false, err
 	}
-	return found, err
+	// A shortest trace is easier to read, if it comes cheaply.
+	if shorter, err := j.glance(ctx, max(run.Steps-1, 0)); !shorter {
+		j.result.Method = BySimulation
+		return true, err
+	}
+	return true, nil
 }
 
 // bounded reports whether BMC finds a violation, which then is the result.
@@ -55,31 +61,45 @@ func patiently(ctx context.Context, check func(context.Context) (bool, error)) (
 	return decided, err
 }
 
-func (j *job) lastLook(ctx context.Context) (bool, error) {
-	return patiently(ctx, func(ctx context.Context) (bool, error) { return j.bounded(ctx, j.original, lastDepth, j.Solver) })
+// look runs BMC for as long as patience lasts.
+func (j *job) look(ctx context.Context, steps int) (bool, error) {
+	return patiently(ctx, func(ctx context.Context) (bool, error) { return j.bounded(ctx, j.original, steps, j.Solver) })
 }
 
-// rationed returns embedded solvers that answer unknown for good after one query passes a
-// budget. Unlike a time limit, that ends a search at the same point on every run.
-func rationed(budget eager.Allowance) solver.Factory {
-	spent := new(bool)
+// glance runs BMC within a small budget. It passes over a system that assumes a quantifier, whose instances know no budget.
+func (j *job) glance(ctx context.Context, steps int) (bool, error) {
+	s := j.original
+	assumptions := slices.Concat(s.Axioms, s.Constraints, s.Init.Assumptions, s.Next.Assumptions)
+	if slices.ContainsFunc(assumptions, func(a system.Assumption) bool { return j.store.HasQuantifier(a.Condition) }) ||
+		slices.ContainsFunc(s.State, func(v system.Variable) bool { return j.store.HasQuantifier(v.Next) }) {
+		return false, nil
+	}
+	return j.bounded(ctx, s, steps, rationed())
+}
+
+// rationed returns embedded solvers that answer unknown for good after one query passes a budget,
+// or after many. Unlike a time limit, that ends a search at the same point on every run.
+func rationed() solver.Factory {
+	allowance, queries := eager.Allowance{Steps: 60_000, Ticks: 10}, 100
 	return func(store *logic.Store) solver.Solver {
 		embedded := eager.NewSolver(store)
-		embedded.Budget = eager.Budget{Bits: budget, Equality: budget, Counters: budget}
-		return ration{embedded, spent}
+		embedded.Budget = eager.Budget{Bits: allowance, Equality: allowance, Counters: allowance}
+		return ration{embedded, &queries}
 	}
 }
 
 type ration struct {
 	*eager.Solver
-	spent *bool
+	queries *int // that are left
 }
 
 func (r ration) Check(ctx context.Context, query solver.Query) (solver.Result, error) {
-	if *r.spent {
+	if *r.queries <= 0 {
 		return solver.Result{Reason: "its budget is spent"}, nil
 	}
 	result, err := r.Solver.Check(ctx, query)
-	*r.spent = result.Status == solver.Unknown
+	if *r.queries--; result.Status == solver.Unknown {
+		*r.queries = 0
+	}
 	return result, err
 }

@@ -17,6 +17,7 @@ const explainingWork = 10 * second
 // explain follows an abstract counterexample, which is no bug in itself. It looks for a
 // real one, and else for the predicates that would have excluded it.
 func (j *job) explain(ctx context.Context, what string, obstacle logic.Term) error {
+	j.explorer.Tabled = len(j.explorer.States)
 	s := j.newSchedule(j.minedAttempts()...)
 	s.limit = explainingWork
 	found, err := s.run(ctx)

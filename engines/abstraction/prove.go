@@ -39,6 +39,7 @@ func (j *job) prove(ctx context.Context) error {
 	if found, err := j.simulate(ctx, firstSamples); found || err != nil {
 		return err
 	}
+	j.explorer.Tabled = len(j.explorer.States)
 	// With no atoms, the search is plain induction, and fails much sooner than system.Induction does.
 	plain := attempt{language: j.language(nil, nil, false), bounds: search.Bounds{Rounds: 2}, method: ByInduction}
 	outcome, err := j.newSchedule(plain).run(ctx)
@@ -134,7 +135,7 @@ func (j *job) lastResort(ctx context.Context, reason string) error {
 	if settled, err := j.confirm(ctx, j.original.Properties, nil, ByInduction); settled || err != nil {
 		return err
 	}
-	if found, err := j.lastLook(ctx); found || err != nil {
+	if found, err := j.look(ctx, lastDepth); found || err != nil {
 		return err
 	}
 	settled, err := patiently(ctx, func(ctx context.Context) (bool, error) {
@@ -225,7 +226,7 @@ func (j *job) minedAttempts() (attempts []attempt) {
 	add(mine.Linked, 1, 4, 4)
 	add(mine.Shallow, 1, 5, 5, 5)
 	add(mine.Quantified, 1, 4, 4, 3)
-	add(mine.Shallow, 1, 4, 4, 4, 3, 2)
+	add(mine.Shallow, 1, 4, 4, 4, 3, 2, 2)
 	add(mine.Plain, 1, 4, 4, 3)
 	add(mine.Linked, 2, 5, 5, 4, 3)
 	add(mine.Costly, 1, 4, 4, 3)

@@ -10,7 +10,6 @@ import (
 	"assay/engines/abstraction/search"
 	"assay/engines/abstraction/step"
 	"assay/engines/logic"
-	"assay/engines/solver/eager"
 	"assay/engines/verdict"
 )
 
@@ -46,10 +45,10 @@ type outcome struct {
 // before it, and the simulation. Now and then it looks for a bug by BMC.
 type schedule struct {
 	*job
-	attempts           []*attempt
-	limit              int64
-	searched, sampling int64
-	milestones         []milestone
+	attempts                      []*attempt
+	limit                         int64
+	searched, sampling, exploring int64
+	milestones                    []milestone
 }
 
 // A milestone is a check that is run once, when so much work has been done.
@@ -63,13 +62,10 @@ func (j *job) newSchedule(attempts ...attempt) *schedule {
 	for index := range attempts {
 		s.attempts = append(s.attempts, &attempts[index])
 	}
-	bounded := func(steps int, budget eager.Allowance) func(context.Context) (bool, error) {
-		return func(ctx context.Context) (bool, error) { return j.bounded(ctx, j.original, steps, rationed(budget)) }
-	}
 	s.milestones = []milestone{
-		{second, bounded(6, eager.Allowance{Steps: 100_000, Ticks: 10})},
-		{5 * second, func(ctx context.Context) (bool, error) { return j.bounded(ctx, j.original, 4, j.Solver) }},
-		{8 * second, bounded(lastDepth, eager.Allowance{Steps: 1_000_000, Ticks: 100})},
+		{second, func(ctx context.Context) (bool, error) { return j.glance(ctx, lastDepth) }},
+		{5 * second, func(ctx context.Context) (bool, error) { return j.look(ctx, 6) }},
+		{30 * second, func(ctx context.Context) (bool, error) { return j.look(ctx, lastDepth) }},
 	}
 	return s
 }
@@ -151,14 +147,16 @@ func (s *schedule) advance(ctx context.Context, a *attempt) error {
 	return err
 }
 
-var share = int64(tune("SHARE", 50))
-
 // lookForBug keeps the samples growing with the search, since a clause that they
 // refute costs far less than one that the solver must. It reports whether it found a bug.
 func (s *schedule) lookForBug(ctx context.Context) (bool, error) {
-	if states := len(s.explorer.States); 100*s.sampling < share*s.searched && states < maxSamples {
+	e := s.explorer
+	if 100*s.sampling < int64(tune("SHARE", 50))*s.searched {
+		e.Tabled = min(e.Tabled+e.Tabled/8, len(e.States))
+	}
+	if states := len(e.States); 4*s.exploring < s.searched+s.sampling && states < maxSamples {
 		found, err := s.simulate(ctx, states+max(states/8, 100))
-		if s.sampling += s.explorer.TakeWork(); found || err != nil {
+		if s.exploring += e.TakeWork(); found || err != nil {
 			return found, err
 		}
 	}

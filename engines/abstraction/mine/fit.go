@@ -2,7 +2,6 @@ package mine
 
 import (
 	"cmp"
-	"maps"
 	"math/rand/v2"
 	"slices"
 
@@ -14,7 +13,7 @@ import (
 const (
 	probeCount = 500
 	maxWindows = 4
-	// maxTried bounds the applications of one function, and the sums of one sort, that are evaluated.
+	// maxTried bounds the applications of one function, and the pairs of numbers, that are evaluated.
 	maxTried = 600
 )
 
@@ -27,6 +26,8 @@ type probe struct {
 func (m *miner) isFirst(variable logic.Term) bool { return m.variablesFor(variable)[0] == variable }
 
 func (m *miner) takeProbes() {
+	m.probes = nil
+	clear(m.columns)
 	states, random := m.explorer.States, rand.New(rand.NewPCG(5, 6))
 	for number := 0; number < probeCount && len(states) > 0; number++ {
 		p := probe{state: states[number*len(states)/probeCount]}
@@ -202,123 +203,4 @@ func (m *miner) addEquivalences() {
 		}
 	}
 	m.addBest(fits, len(flags)/2, Linked)
-}
-
-// addSums finds the numbers that differ from another, or from a sum of two, by a constant.
-func (m *miner) addSums() {
-	store := m.Store
-	if len(m.probes) == 0 {
-		return
-	}
-	var numbers []logic.Term
-	for _, t := range m.terms {
-		loose := store.Loose(t.Term)
-		if t.depth <= 1 && (len(loose) == 0 || len(loose) == 1 && m.isFirst(loose[0])) && m.isOrdered(t.Term) && store.Sort(t.Term) != logic.Real && store.Info(store.Sort(t.Term)).Width < 62 {
-			numbers = append(numbers, t.Term)
-		}
-	}
-	tried := 0
-	for index, a := range numbers {
-		for _, b := range numbers[:index] {
-			if tried++; tried < maxTried && (m.Classes.Fits(a, b) || len(store.Loose(a))+len(store.Loose(b)) == 0) {
-				m.addOffsets(a, b)
-			}
-		}
-	}
-	numbers, tried = slices.DeleteFunc(numbers, func(t logic.Term) bool { return len(store.Loose(t)) > 0 || !m.varies(t) }), 0
-	for index, a := range numbers {
-		for _, b := range numbers[:index+1] {
-			for _, total := range numbers {
-				if tried++; tried < 4*maxTried && total != a && total != b {
-					m.addSum(total, a, b)
-				}
-			}
-			m.addSum(m.constant(a, 0), a, b)
-		}
-	}
-}
-
-func (m *miner) varies(t logic.Term) bool {
-	column := m.column(t)
-	return slices.ContainsFunc(column, func(value sample.Number) bool { return value != column[0] })
-}
-
-// narrowed cuts bit-vectors down to the narrowest of them. It returns nil if the terms have no sort in common.
-func (m *miner) narrowed(terms ...logic.Term) []logic.Term {
-	store := m.Store
-	width := func(t logic.Term) int { return store.Info(store.Sort(t)).Width }
-	narrowest := width(slices.MinFunc(terms, func(a, b logic.Term) int { return width(a) - width(b) }))
-	for index, t := range terms {
-		switch {
-		case width(t) == narrowest:
-		case narrowest == 0 || width(t) > narrowest+1:
-			return nil
-		default:
-			terms[index] = store.Extract(t, narrowest-1, 0)
-		}
-	}
-	return terms
-}
-
-func (m *miner) plus(a, b logic.Term) logic.Term {
-	if m.Store.Sort(a) == logic.Int {
-		return m.Store.Add(a, b)
-	}
-	return m.Store.BV(logic.OpBVAdd, a, b)
-}
-
-func (m *miner) constant(like logic.Term, value sample.Number) logic.Term {
-	if m.Store.Sort(like) == logic.Int {
-		return m.Store.Int(value)
-	}
-	return m.Store.BitVec(uint64(value), m.Store.Width(like))
-}
-
-// differences counts the probes by the value of a total less some parts.
-func (m *miner) differences(total logic.Term, parts ...logic.Term) map[sample.Number]int {
-	mask, counts := sample.Number(-1), map[sample.Number]int{}
-	if m.Store.Sort(total) != logic.Int {
-		mask = 1<<m.Store.Width(total) - 1
-	}
-	left := slices.Clone(m.column(total))
-	for _, part := range parts {
-		for number, value := range m.column(part) {
-			left[number] -= value
-		}
-	}
-	for _, value := range left {
-		counts[value&mask]++
-	}
-	return counts
-}
-
-// addOffsets adds a == b + k for each k, if the two are only ever a few ways apart; and else for k = ±1, as costly.
-func (m *miner) addOffsets(a, b logic.Term) {
-	const few = 3
-	sides := m.narrowed(a, b)
-	if sides == nil || len(m.Store.Loose(m.Store.Eq(sides[0], sides[1]))) > 1 {
-		return
-	}
-	counts, offsets, tier := m.differences(sides[0], sides[1]), []sample.Number{-1, 1}, Costly
-	if len(counts) <= few {
-		offsets, tier = slices.Sorted(maps.Keys(counts)), Shallow
-	}
-	for _, offset := range offsets {
-		m.addInstances(m.Store.Eq(sides[0], m.plus(sides[1], m.constant(sides[1], offset))), 1, tier)
-	}
-}
-
-func (m *miner) addSum(total, a, b logic.Term) {
-	const few = 2
-	sides := m.narrowed(total, a, b)
-	if sides == nil {
-		return
-	}
-	counts := m.differences(sides[0], sides[1], sides[2])
-	if len(counts) > few || len(m.differences(sides[0], sides[1])) <= few || len(m.differences(sides[0], sides[2])) <= few {
-		return
-	}
-	for _, offset := range slices.Sorted(maps.Keys(counts)) {
-		m.add(m.Store.Eq(m.plus(sides[1], sides[2]), m.plus(sides[0], m.constant(sides[0], -offset))), 0, Shallow)
-	}
 }

@@ -73,6 +73,8 @@ type miner struct {
 func Mine(system *flat.System, explorer *sample.Explorer, variables, given []logic.Term, name func(like logic.Term) string) Atoms {
 	m := &miner{System: system, explorer: explorer, known: map[logic.Term]bool{}, counts: map[string]int{}, columns: map[logic.Term][]sample.Number{}}
 	m.name = name
+	m.takeProbes()
+	m.joinCounters()
 	m.declare(variables)
 	for _, atom := range given {
 		m.addInstances(atom, -1, Shallow)
@@ -82,6 +84,7 @@ func Mine(system *flat.System, explorer *sample.Explorer, variables, given []log
 	m.addWindows()
 	m.addTests()
 	m.addModelAtoms()
+	m.addClaimVariants()
 	m.addCompounds()
 	m.addFunctionEquations()
 	m.addComparisons()
@@ -170,7 +173,7 @@ func (m *miner) instances(open logic.Term) (instances []logic.Term) {
 			holes = append(holes, part)
 		}
 	}
-	if len(holes) > variablesPerClass {
+	if len(holes) > variablesPerClass+1 {
 		return nil
 	}
 	domains := make([][]logic.Term, len(holes))

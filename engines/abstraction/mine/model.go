@@ -124,17 +124,50 @@ func (m *miner) depth(t logic.Term) (count int) {
 	return count
 }
 
-// addModelTerms adds the slices, sums and differences of scalars that the model computes.
+// addModelTerms adds the slices and differences of scalars that the model computes, and then their variants.
 func (m *miner) addModelTerms() {
 	const most = 12
-	store, count := m.Store, 0
+	store := m.Store
+	var derived []logic.Term
 	for _, part := range simpleParts(store, m.behaviour()) {
-		op := store.Op(part)
-		derived := op == logic.OpExtract && store.Width(part) > 1 || op == logic.OpSub || op == logic.OpBVSub || op == logic.OpField
-		if derived && count < most {
-			for _, instance := range m.instances(part) {
-				m.addTerm(term{Term: instance, depth: min(len(store.Loose(instance)), 1)})
-				count++
+		if op := store.Op(part); op == logic.OpExtract && store.Width(part) > 1 || op == logic.OpSub || op == logic.OpBVSub || op == logic.OpField {
+			derived = append(derived, m.instances(part)...)
+		}
+	}
+	derived = derived[:min(len(derived), most)]
+	for _, t := range derived {
+		derived = append(derived, m.variants(t)...)
+	}
+	for _, t := range derived[:min(len(derived), 2*most)] {
+		m.addTerm(term{Term: t, depth: min(len(store.Loose(t)), 1)})
+	}
+}
+
+// variants returns a term with one scalar of the state in the place of another, such as a second pointer.
+func (m *miner) variants(t logic.Term) (variants []logic.Term) {
+	const most = 8
+	present := m.Store.Vars(t)
+	for _, scalar := range present {
+		for _, field := range m.Fields {
+			if field.Role == flat.State && !field.Idle && len(field.Parameters) == 0 && m.Members(m.Store.Sort(scalar)) == nil &&
+				m.Classes.Fits(scalar, field.Term) && !slices.Contains(present, field.Term) && len(variants) < most {
+				variants = append(variants, m.Store.Substitute(t, []logic.Term{scalar}, []logic.Term{field.Term}))
+			}
+		}
+	}
+	return variants
+}
+
+// addClaimVariants adds the variants of what the properties and assertions say of entries that scalars point to.
+func (m *miner) addClaimVariants() {
+	claims := slices.Clone(m.Properties)
+	for _, failure := range m.Failures {
+		claims = append(claims, failure.Guard...)
+	}
+	for _, atom := range atomsOf(m.Store, claims...) {
+		if m.isIndirect(atom) {
+			for _, variant := range m.variants(atom) {
+				m.addInstances(variant, 0, Linked)
 			}
 		}
 	}

@@ -101,8 +101,12 @@ func (m *Machine) draw(s *symbol) Number {
 	r, random := s.values, m.random
 	switch r.info.Kind {
 	case logic.KindBool:
-		// Some worlds make an event rare, so that runs get past resets and exceptions.
-		return truth(random.IntN(16) < m.habit(s.number<<16, 8, 8, 8, 2, 2, 14))
+		// Some worlds make one event rare, or all of them, so that runs get past resets and exceptions.
+		sixteenths := m.habit(s.number<<16, 8, 8, 8, 2, 2, 14)
+		if m.habit(1<<15, 0, 0, 1) == 1 {
+			sixteenths = m.habit(s.number<<16, 1, 1, 1, 1, 1, 8)
+		}
+		return truth(random.IntN(16) < sixteenths)
 	case logic.KindEnum:
 		return random.Int64N(r.info.Size)
 	case logic.KindUninterpreted:

@@ -30,7 +30,9 @@ type action struct {
 // circling near the start. It is deterministic.
 type Explorer struct {
 	States []*State
-	// Violation is the first run found in which a property or an assertion fails.
+	// Tabled is how many of them a search should learn from, which costs far more than finding them.
+	Tabled int
+	// Violation is a short run in which a property or an assertion fails.
 	Violation *Run
 	// Fired holds the actions that were seen to change a state.
 	Fired map[*flat.Action]bool
@@ -43,12 +45,14 @@ type Explorer struct {
 	telling           []*flat.Field // in a signature
 	counters          []*valueRange
 	seen              map[uint64]bool
+	starting          int64 // the steps spent on first states
 	frontier          []*State
+	deepest           int // below maxDepth only while a violation is being improved
 }
 
 // NewExplorer returns an explorer that has found nothing yet.
 func NewExplorer(system *flat.System) *Explorer {
-	e := &Explorer{Machine: NewMachine(system), seen: map[uint64]bool{}, Fired: map[*flat.Action]bool{}}
+	e := &Explorer{Machine: NewMachine(system), seen: map[uint64]bool{}, Fired: map[*flat.Action]bool{}, deepest: maxDepth}
 	e.constraints, e.properties = e.compileAll(system.Constraints), e.compileAll(system.Properties)
 	e.initial = e.compileAction(system.Initial)
 	e.initial.guard = slices.Concat(e.compileAll(system.Axioms), e.initial.guard, e.compileAll(system.Initial.Constraints))
@@ -93,22 +97,42 @@ func (e *Explorer) compileAction(a *flat.Action) *action {
 // Explore walks until there are so many states, or a first violation, or it has tried long enough.
 func (e *Explorer) Explore(ctx context.Context, states int) {
 	const stepsPerState = 20000
-	limit, before := e.steps+stepsPerState*int64(states-len(e.States)), e.Violation
-	for walks := states - len(e.States); len(e.States) < states && walks > 0 && e.steps < limit && e.Violation == before && ctx.Err() == nil; walks-- {
-		var state *State
-		if len(e.frontier) == 0 || e.random.IntN(5) < 2 {
-			state = e.start()
-		} else {
-			// The later of two, since the recent states have been walked from the least.
-			state = e.frontier[max(e.random.IntN(len(e.frontier)), e.random.IntN(len(e.frontier)))]
+	limit, known := e.steps+stepsPerState*int64(states-len(e.States)), e.Violation != nil
+	for walks := states - len(e.States); len(e.States) < states && walks > 0 && e.steps < limit && ctx.Err() == nil; walks-- {
+		if e.walk(); e.Violation != nil && !known {
+			e.improve(ctx)
+			return
 		}
-		weights := make([]*action, 0, 4*len(e.actions))
-		for _, a := range e.actions {
-			weights = append(weights, slices.Repeat([]*action{a}, 1+e.random.IntN(2)*3)...)
-		}
-		for steps := min(shortestWalk+len(e.States)/100, longestWalk); steps > 0 && state != nil && state.depth < maxDepth && len(weights) > 0; steps-- {
-			state = e.advance(state, weights)
-		}
+	}
+}
+
+// improve goes on for a while in search of a shorter violation.
+func (e *Explorer) improve(ctx context.Context) {
+	const effort = 3_000_000
+	for limit := e.steps + effort; e.steps < limit && e.Violation.Steps > 1 && ctx.Err() == nil; e.steps += 100 {
+		e.deepest = min(3*e.Violation.Steps, maxDepth-1)
+		e.walk()
+	}
+	e.deepest = maxDepth
+}
+
+func (e *Explorer) walk() {
+	var state *State
+	// Where axioms make a new instance hard to draw, the old ones serve for longer.
+	if len(e.frontier) == 0 || e.random.IntN(5) < 2 && e.starting <= e.steps/2 {
+		e.starting -= e.steps
+		state = e.start()
+		e.starting += e.steps
+	} else {
+		// The later of two, since the recent states have been walked from the least.
+		state = e.frontier[max(e.random.IntN(len(e.frontier)), e.random.IntN(len(e.frontier)))]
+	}
+	weights := make([]*action, 0, 4*len(e.actions))
+	for _, a := range e.actions {
+		weights = append(weights, slices.Repeat([]*action{a}, 1+e.random.IntN(2)*3)...)
+	}
+	for steps := min(shortestWalk+len(e.States)/100, longestWalk); steps > 0 && state != nil && state.depth < e.deepest && len(weights) > 0; steps-- {
+		state = e.advance(state, weights)
 	}
 }
 
@@ -199,8 +223,10 @@ func (e *Explorer) record(state *State) *State {
 		return nil
 	}
 	if last, failure := e.violation(state); last != nil {
-		if e.Violation == nil {
-			e.Violation = e.runTo(e.shorten(last, failure))
+		if e.Violation == nil || e.deepest < maxDepth {
+			if run := e.runTo(e.shorten(last, failure)); e.Violation == nil || run.Steps < e.Violation.Steps {
+				e.Violation = run
+			}
 		}
 		return nil
 	}

@@ -15,8 +15,8 @@ import (
 	"assay/engines/logic"
 )
 
-// maxWidth is the widest bit-vector that a Number holds directly.
-const maxWidth = 62
+// MaxWidth is the widest bit-vector that a Number holds directly.
+const MaxWidth = 62
 
 // A Number stands for a value: a Boolean, a member, a number itself, or the place of any other value in a list.
 type Number = int64
@@ -62,13 +62,13 @@ type Machine struct {
 	ranges    map[logic.Term]*valueRange
 	classes   map[flat.Class]*valueRange
 
-	state   *State
-	binding uint64
-	clock   uint64
-	stack   []Number
-	log     *[]read
-	steps   int64
-	random  *rand.Rand
+	state        *State
+	binding      uint64
+	clock        uint64
+	stack        []Number
+	log          *[]read
+	steps, taken int64
+	random       *rand.Rand
 }
 
 type internKey struct {
@@ -81,15 +81,16 @@ func NewMachine(system *flat.System) *Machine {
 	return &Machine{
 		system: system, store: system.Store, codes: map[logic.Term]*Code{}, functions: map[logic.Func]*symbol{},
 		interned: map[internKey]Number{}, ranges: map[logic.Term]*valueRange{}, classes: map[flat.Class]*valueRange{},
-		random: rand.New(rand.NewPCG(1, 2)),
+		random: rand.New(rand.NewPCG(1, seed())),
 	}
 }
 
 // TakeWork returns the effort since it was last called, in units of about a microsecond.
 func (m *Machine) TakeWork() int64 {
 	const stepsPerWork = 40
-	defer func() { m.steps %= stepsPerWork }()
-	return m.steps / stepsPerWork
+	work := (m.steps - m.taken) / stepsPerWork
+	m.taken += work * stepsPerWork
+	return work
 }
 
 // Compile prepares a term for [Machine.Eval].
@@ -129,7 +130,7 @@ const indirect logic.Op = 0
 
 func (m *Machine) isDirect(sort logic.Sort) bool {
 	info := m.store.Info(sort)
-	return info.Kind != logic.KindReal && info.Kind != logic.KindDatatype && info.Width <= maxWidth
+	return info.Kind != logic.KindReal && info.Kind != logic.KindDatatype && info.Width <= MaxWidth
 }
 
 func (m *Machine) symbolOf(term logic.Term) *symbol {

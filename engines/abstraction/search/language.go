@@ -74,7 +74,7 @@ func (p place) atom() Atom { return p.atoms[p.index] }
 // NewLanguage returns the clauses over any of the variables. It is symmetric if the atoms treat
 // all variables of a class alike: a clause then speaks of distinct values, and uses the first variables.
 func NewLanguage(quantifiers *step.Quantifiers, explorer *sample.Explorer, variables []logic.Term, atoms []Atom, symmetric bool) *Language {
-	const mostScopes = 200
+	const mostScopes, mostSymmetric = 200, 5
 	l := &Language{quantifiers: quantifiers, explorer: explorer, variables: variables, atoms: atoms, symmetric: symmetric, random: rand.New(rand.NewPCG(3, 4))}
 	for _, atom := range atoms {
 		var set variableSet
@@ -92,7 +92,7 @@ func NewLanguage(quantifiers *step.Quantifiers, explorer *sample.Explorer, varia
 	sets := []variableSet{0}
 	for next := 0; next < len(sets) && len(sets) < mostScopes; next++ {
 		for _, g := range l.groups {
-			if set := sets[next] | g.variables; !slices.Contains(sets, set) && (!symmetric || set.size() <= 4 && l.canonical(set)) {
+			if set := sets[next] | g.variables; !slices.Contains(sets, set) && (!symmetric || set.size() <= mostSymmetric && l.canonical(set)) {
 				sets = append(sets, set)
 			}
 		}
@@ -211,14 +211,14 @@ func (r *reader) vector(vector clause.Vector, s *scope, values []sample.Number) 
 
 // catchUp adds to a scope's table the states that it has not seen.
 func (l *Language) catchUp(s *scope) {
-	if s.sampled == len(l.explorer.States) {
+	if s.sampled == l.explorer.Tabled {
 		return
 	}
 	r := l.newReader(func(g *group) []*sample.Code { return g.sampled })
 	var vector clause.Vector
 	var tuples []sample.Number // one after another
 	domains := make([][]sample.Number, len(s.variables))
-	for ; s.sampled < len(l.explorer.States); s.sampled++ {
+	for ; s.sampled < l.explorer.Tabled; s.sampled++ {
 		if s.table.Len() >= maxRows {
 			continue
 		}

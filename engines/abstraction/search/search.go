@@ -167,8 +167,8 @@ func (s *Search) open() (*lemma, int) {
 
 // dropFalsified ends the candidates that new samples refute.
 func (s *Search) dropFalsified() {
-	if s.checked < len(s.explorer.States) {
-		s.checked = len(s.explorer.States)
+	if s.checked < s.explorer.Tabled {
+		s.checked = s.explorer.Tabled
 		s.drop(func(l *lemma) bool { return l.scope.table.First(l.cube) >= 0 })
 	}
 }
