@@ -2,6 +2,7 @@ package mine
 
 import (
 	"cmp"
+	"math"
 	"math/rand/v2"
 	"slices"
 
@@ -11,55 +12,84 @@ import (
 )
 
 const (
-	probeCount = 500
+	probeCount  = 500
+	surveyCount = 1200
+	// often is by how many per mille two terms must agree, beyond chance, to count as related.
+	often      = 25
 	maxWindows = 4
 	// maxTried bounds the applications of one function, and the pairs of numbers, that are evaluated.
 	maxTried = 600
 )
 
-// A probe is a sampled state with a value for the first variable of each class.
-type probe struct {
-	state  *sample.State
-	values []sample.Number
+// A panel is sampled states, each with a value for each index variable.
+type panel struct {
+	machine   *sample.Machine
+	variables []logic.Term
+	states    []*sample.State
+	values    [][]sample.Number
+	columns   map[logic.Term][]sample.Number
 }
 
 func (m *miner) isFirst(variable logic.Term) bool { return m.variablesFor(variable)[0] == variable }
 
-func (m *miner) takeProbes() {
-	m.probes = nil
-	clear(m.columns)
-	states, random := m.explorer.States, rand.New(rand.NewPCG(5, 6))
-	for number := 0; number < probeCount && len(states) > 0; number++ {
-		p := probe{state: states[number*len(states)/probeCount]}
-		m.explorer.Enter(p.state)
-		for _, variable := range m.Variables {
-			values := append(m.explorer.Indices(variable), 0)
-			p.values = append(p.values, values[random.IntN(max(len(values)-1, 1))])
+func (m *miner) newPanel(states []*sample.State, size int) *panel {
+	p := &panel{machine: m.explorer.Machine, variables: m.Variables, columns: map[logic.Term][]sample.Number{}}
+	random := rand.New(rand.NewPCG(5, 6))
+	for number := 0; number < size && len(states) > 0; number++ {
+		state, values := states[number*len(states)/size], make([]sample.Number, len(m.Variables))
+		m.explorer.Enter(state)
+		for index, variable := range m.Variables {
+			if indices := m.explorer.Indices(variable); len(indices) > 0 {
+				values[index] = indices[random.IntN(len(indices))]
+			}
 		}
-		m.probes = append(m.probes, p)
+		p.states, p.values = append(p.states, state), append(p.values, values)
 	}
+	return p
+}
+
+// each evaluates a term, in some way, in each of the panel's states.
+func (p *panel) each(t logic.Term, loose []logic.Term, evaluate func(*sample.Code) sample.Number) []sample.Number {
+	if p.columns[t] != nil {
+		return p.columns[t]
+	}
+	code, column := p.machine.Compile(t), make([]sample.Number, len(p.states))
+	for number, state := range p.states {
+		p.machine.Enter(state)
+		for _, variable := range loose {
+			p.machine.Bind(p.machine.Compile(variable), p.values[number][slices.Index(p.variables, variable)])
+		}
+		column[number] = evaluate(code)
+	}
+	p.columns[t] = column
+	return column
 }
 
 // column returns a term's value in each probe.
 func (m *miner) column(t logic.Term) []sample.Number {
-	if m.columns[t] != nil {
-		return m.columns[t]
-	}
-	machine, column := m.explorer.Machine, make([]sample.Number, len(m.probes))
-	code := machine.Compile(t)
-	for number, p := range m.probes {
-		machine.Enter(p.state)
-		for _, variable := range m.Store.Loose(t) {
-			machine.Bind(machine.Compile(variable), p.values[slices.Index(m.Variables, variable)])
+	return m.probes.each(t, m.Store.Loose(t), m.explorer.Eval)
+}
+
+// surveyed returns a term's value in each state of the survey.
+func (m *miner) surveyed(t logic.Term) []sample.Number {
+	return m.survey.each(t, m.Store.Loose(t), m.explorer.Eval)
+}
+
+// unused stands for an application of a function that a run never needed.
+const unused = math.MinInt64
+
+// used is surveyed for an application of a rigid function. It adds no entry to the function.
+func (m *miner) used(application logic.Term) []sample.Number {
+	return m.survey.each(application, m.Store.Loose(application), func(code *sample.Code) sample.Number {
+		if value, drawn := m.explorer.Peek(code); drawn {
+			return value
 		}
-		column[number] = machine.Eval(code)
-	}
-	m.columns[t] = column
-	return column
+		return unused
+	})
 }
 
 func (m *miner) always(test logic.Term) bool {
-	return len(m.probes) > 0 && !slices.Contains(m.column(test), 0)
+	return len(m.probes.states) > 0 && !slices.Contains(m.column(test), 0)
 }
 
 // unary returns the terms with at most one variable, the first of its class, that fit a term's place.
@@ -135,43 +165,62 @@ func (m *miner) addBest(fits []fit, count int, tier Tier) {
 
 // addFunctionEquations says, for each rigid function, which part of the state it computes from which others.
 func (m *miner) addFunctionEquations() {
-	const kept = 6
+	const kept = 5
 	shallow := func(t term) bool { return t.depth <= 1 || t.pointed }
 	for _, function := range m.Fields {
 		if function.Role != flat.Rigid || function.Idle || len(function.Parameters) == 0 {
 			continue
 		}
-		var fits []fit
+		// Fields are computed on demand, and only then do they apply the function.
 		results := m.unary(function.Term, func(t term) bool { return t.depth <= 1 && m.Store.Op(t.Term) != logic.OpBound })
+		for _, result := range results {
+			m.surveyed(result)
+		}
+		var fits []fit
 		for _, application := range m.applications(function, shallow) {
 			for _, result := range results {
 				if result != application && len(m.Store.Loose(m.Store.Eq(result, application))) <= 1 {
-					fits = append(fits, fit{result, application, m.excess(result, application)})
+					fits = append(fits, fit{result, application, explains(m.used(application), m.surveyed(result))})
 				}
 			}
 		}
-		m.addBest(slices.DeleteFunc(fits, func(f fit) bool { return f.score < 8 }), kept, Shallow)
+		m.addBest(slices.DeleteFunc(fits, func(f fit) bool { return f.score < often }), kept, Shallow)
 	}
 }
 
-// excess is by how many points two terms are equal more often than by chance. It
-// looks only at instances in which their sort has many values, if that varies.
-func (m *miner) excess(a, b logic.Term) int {
-	const many = 16
-	left, right := m.column(a), m.column(b)
-	same, count := 0, 0
-	for number, p := range m.probes {
-		if m.explorer.Enter(p.state); m.explorer.Choices(a) < many {
-			continue
-		}
-		if count++; left[number] == right[number] {
+// explains scores how well the applications that runs needed account for a result. Where there
+// are few values to agree on by chance, each disagreement counts against it.
+func explains(applied, result []sample.Number) int {
+	same, different := 0, 0
+	for number, value := range applied {
+		if value == result[number] {
 			same++
-		}
-		if left[number] == right[(number+len(right)/2)%len(right)] {
-			same--
+		} else if value != unused {
+			different++
 		}
 	}
-	return 100 * same / max(count, 1)
+	if chance := perMille(result, rotated(result)); chance > 100 {
+		same -= 2 * different
+	}
+	return 1000 * same / max(len(result), 1)
+}
+
+func rotated(column []sample.Number) []sample.Number {
+	return slices.Concat(column[len(column)/2:], column[:len(column)/2])
+}
+
+func perMille(a, b []sample.Number) (same int) {
+	for number := range a {
+		if a[number] == b[number] {
+			same++
+		}
+	}
+	return 1000 * same / max(len(a), 1)
+}
+
+// excess is by how many per mille two terms are equal more often than by chance.
+func (m *miner) excess(a, b logic.Term) int {
+	return perMille(m.surveyed(a), m.surveyed(b)) - perMille(m.surveyed(a), rotated(m.surveyed(b)))
 }
 
 // applications returns a function at arguments that share their one variable. With several arguments, all are fields of it.
@@ -192,7 +241,7 @@ func (m *miner) applications(function *flat.Field, keep func(term) bool) (applic
 
 // addEquivalences pairs each flag with the one that it agrees with most, such as its ghost copy.
 func (m *miner) addEquivalences() {
-	const least, most = 20, 40
+	const least, most = 200, 40
 	flags := m.unary(logic.True, func(t term) bool { return t.depth <= 1 })
 	var fits []fit
 	for index, a := range flags[:min(len(flags), most)] {

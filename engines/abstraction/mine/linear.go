@@ -173,7 +173,7 @@ func (m *miner) addLaws(integers []logic.Term) {
 		for _, value := range slices.Concat(m.column(t), make([]sample.Number, len(terms))) {
 			vector = append(vector, big.NewRat(value, 1))
 		}
-		vector[len(m.probes)+index].SetInt64(1)
+		vector[len(m.probes.states)+index].SetInt64(1)
 		for _, earlier := range basis {
 			pivot := firstNonzero(earlier)
 			factor := new(big.Rat).Quo(vector[pivot], earlier[pivot])
@@ -181,10 +181,10 @@ func (m *miner) addLaws(integers []logic.Term) {
 				vector[place].Sub(vector[place], new(big.Rat).Mul(factor, earlier[place]))
 			}
 		}
-		if firstNonzero(vector) < len(m.probes) {
+		if firstNonzero(vector) < len(m.probes.states) {
 			basis = append(basis, vector)
 		} else {
-			m.addLaw(terms, vector[len(m.probes):])
+			m.addLaw(terms, vector[len(m.probes.states):])
 		}
 	}
 }

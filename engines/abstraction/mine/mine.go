@@ -59,28 +59,27 @@ type term struct {
 type miner struct {
 	*flat.System
 	Atoms
-	explorer *sample.Explorer
-	name     func(like logic.Term) string
-	terms    []term
-	known    map[logic.Term]bool
-	counts   map[string]int
-	probes   []probe
-	columns  map[logic.Term][]sample.Number
+	explorer       *sample.Explorer
+	name           func(like logic.Term) string
+	terms          []term
+	known          map[logic.Term]bool
+	counts         map[string]int
+	probes, survey *panel
 }
 
 // Mine returns atoms that treat the variables of a class alike. They include the given
 // ones, and use the given variables first; name makes the name of each further variable.
 func Mine(system *flat.System, explorer *sample.Explorer, variables, given []logic.Term, name func(like logic.Term) string) Atoms {
-	m := &miner{System: system, explorer: explorer, known: map[logic.Term]bool{}, counts: map[string]int{}, columns: map[logic.Term][]sample.Number{}}
+	m := &miner{System: system, explorer: explorer, known: map[logic.Term]bool{}, counts: map[string]int{}}
 	m.name = name
-	m.takeProbes()
+	m.probes = m.newPanel(explorer.States, probeCount)
 	m.joinCounters()
 	m.declare(variables)
 	for _, atom := range given {
 		m.addInstances(atom, -1, Shallow)
 	}
 	m.enumerateTerms()
-	m.takeProbes()
+	m.probes, m.survey = m.newPanel(explorer.States, probeCount), m.newPanel(explorer.Survey(), surveyCount)
 	m.addWindows()
 	m.addTests()
 	m.addModelAtoms()
@@ -348,7 +347,6 @@ func (m *miner) addComparisons() {
 
 // tierOf judges the comparison of a term with an earlier one, which is no deeper.
 func (m *miner) tierOf(a, b term) (tier Tier, worthwhile bool) {
-	const often = 8 // per cent more than by chance
 	store := m.Store
 	variables, deep := len(store.Loose(store.Eq(a.Term, b.Term))), max(a.depth, b.depth) > 1
 	isEnum, isData := store.Kind(store.Sort(a.Term)) == logic.KindEnum, m.variablesFor(a.Term) == nil && !m.isOrdered(a.Term)
@@ -364,6 +362,10 @@ func (m *miner) tierOf(a, b term) (tier Tier, worthwhile bool) {
 	case !deep && (!isData || variables == 0 || m.excess(a.Term, b.Term) >= often):
 		return Shallow, true
 	case deep && isData && m.excess(a.Term, b.Term) >= often:
+		// A field agrees with itself, and with anything at a scalar, whenever the indices happen to.
+		if m.FieldOf(a.Term) == m.FieldOf(b.Term) || a.pointed && b.depth > 0 {
+			return Plain, true
+		}
 		return Linked, true
 	case a.pointed || b.pointed:
 		return Costly, true

@@ -1,7 +1,6 @@
 package sample
 
 import (
-	"math"
 	"math/big"
 	"slices"
 
@@ -83,15 +82,10 @@ func (m *Machine) size(r *valueRange) int {
 	if r.indexes {
 		return m.habit(uint64(r.number), 2, 3, 3, 3, 4, 4)
 	}
-	return m.habit(uint64(r.number), 2, 3, 5, 16, 64, 64)
-}
-
-// Choices returns from how many values the current state's instance draws those of a term. It is large for a sort that is always the same.
-func (m *Machine) Choices(term logic.Term) int {
-	if r := m.rangeOf(term); !r.indexes && (r.info.Kind == logic.KindUninterpreted || r.sort == logic.Int && !r.ordered) {
-		return m.size(r)
+	if m.state.world.wide {
+		return 1 << 30
 	}
-	return math.MaxInt
+	return m.habit(uint64(r.number), 2, 3, 5, 16, 64, 64)
 }
 
 func (m *Machine) draw(s *symbol) Number {
@@ -103,7 +97,9 @@ func (m *Machine) draw(s *symbol) Number {
 	case logic.KindBool:
 		// Some worlds make one event rare, or all of them, so that runs get past resets and exceptions.
 		sixteenths := m.habit(s.number<<16, 8, 8, 8, 2, 2, 14)
-		if m.habit(1<<15, 0, 0, 1) == 1 {
+		if m.state.world.wide {
+			sixteenths = m.habit(s.number<<16, 8, 4, 2)
+		} else if m.habit(1<<15, 0, 0, 1) == 1 {
 			sixteenths = m.habit(s.number<<16, 1, 1, 1, 1, 1, 8)
 		}
 		return truth(random.IntN(16) < sixteenths)
@@ -202,7 +198,7 @@ func (m *Machine) everything(r *valueRange) []Number {
 	var low, high Number
 	switch {
 	case r.info.Kind == logic.KindUninterpreted:
-		high = Number(m.size(r) - 1)
+		high = Number(min(m.size(r), maxSpan) - 1)
 	case r.sort == logic.Int && r.ordered:
 		s := m.met(r)
 		low, high = max(s.low-2, s.high+2-maxSpan), s.high+2

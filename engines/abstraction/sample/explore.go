@@ -121,29 +121,47 @@ func (e *Explorer) walk() {
 	// Where axioms make a new instance hard to draw, the old ones serve for longer.
 	if len(e.frontier) == 0 || e.random.IntN(5) < 2 && e.starting <= e.steps/2 {
 		e.starting -= e.steps
-		state = e.start()
+		state = e.record(e.start(false))
 		e.starting += e.steps
 	} else {
 		// The later of two, since the recent states have been walked from the least.
 		state = e.frontier[max(e.random.IntN(len(e.frontier)), e.random.IntN(len(e.frontier)))]
 	}
-	weights := make([]*action, 0, 4*len(e.actions))
-	for _, a := range e.actions {
-		weights = append(weights, slices.Repeat([]*action{a}, 1+e.random.IntN(2)*3)...)
-	}
+	weights := e.someWeights()
 	for steps := min(shortestWalk+len(e.States)/100, longestWalk); steps > 0 && state != nil && state.depth < e.deepest && len(weights) > 0; steps-- {
-		state = e.advance(state, weights)
+		state = e.record(e.advance(state, weights))
 	}
 }
 
-func (e *Explorer) start() *State {
-	w := &world{seed: e.random.Uint64()}
+// someWeights lists each action once, or several times, so that walks differ in what they do most.
+func (e *Explorer) someWeights() (actions []*action) {
+	for _, a := range e.actions {
+		actions = append(actions, slices.Repeat([]*action{a}, 1+e.random.IntN(2)*3)...)
+	}
+	return actions
+}
+
+// Survey returns states of instances in which data that does not index anything has very many values.
+// What is equal in them was copied or computed alike. They do not join States.
+func (e *Explorer) Survey() (states []*State) {
+	const walks, steps, effort = 40, 16, 4_000_000
+	for walk, limit := 0, e.steps+effort; walk < walks && e.steps < limit && len(e.actions) > 0; walk++ {
+		weights := e.someWeights()
+		for state := e.start(true); state != nil && state.depth < steps; state = e.advance(state, weights) {
+			states = append(states, state)
+		}
+	}
+	return states
+}
+
+func (e *Explorer) start(wide bool) *State {
+	w := &world{seed: e.random.Uint64(), wide: wide}
 	before := &State{world: w, inputs: &entries{}, stamp: e.tick(), depth: -1}
 	e.Enter(before)
 	if !e.satisfy(e.initial.guard, &w.entries, initialRepairs) {
 		return nil
 	}
-	return e.record(e.take(before, e.initial))
+	return e.take(before, e.initial)
 }
 
 func (e *Explorer) advance(state *State, actions []*action) *State {
@@ -151,7 +169,7 @@ func (e *Explorer) advance(state *State, actions []*action) *State {
 		a := actions[e.random.IntN(len(actions))]
 		if before := e.withInputs(state, &entries{}); e.satisfy(a.guard, before.inputs, guardRepairs) && e.changes(a) {
 			if after := e.take(before, a); after != nil {
-				return e.record(after)
+				return after
 			}
 		}
 	}

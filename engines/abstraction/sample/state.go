@@ -28,6 +28,7 @@ type world struct {
 	entries entries
 	model   *logic.Model // if set, it gives what would be drawn
 	seed    uint64
+	wide    bool // data has so many values that two are never equal by chance
 }
 
 // A table is a field as an action has left it.
@@ -114,6 +115,15 @@ func (m *Machine) read(c *Code) Number {
 	value := m.lookUp(c.symbol, key, base)
 	m.stack = m.stack[:base]
 	return value
+}
+
+// Peek returns the value of a rigid function's application, if the current instance has had to draw it.
+func (m *Machine) Peek(c *Code) (value Number, drawn bool) {
+	key := mix(c.symbol.number, 0)
+	for _, argument := range c.arguments {
+		key = mix(key, m.Eval(argument))
+	}
+	return m.state.world.entries.get(key)
 }
 
 // lookUp reads a symbol at the arguments that stand on the stack from base on.

@@ -15,6 +15,7 @@ const (
 	// maxRows bounds the samples of one scope, and maxTuples those from one state.
 	maxRows   = 300000
 	maxTuples = 24
+	unthinned = 1000 // states that every scope takes
 	// MaxVariables is the most index variables that a language may have.
 	MaxVariables = 32
 )
@@ -219,7 +220,8 @@ func (l *Language) catchUp(s *scope) {
 	var tuples []sample.Number // one after another
 	domains := make([][]sample.Number, len(s.variables))
 	for ; s.sampled < l.explorer.Tabled; s.sampled++ {
-		if s.table.Len() >= maxRows {
+		// A scope of many variables costs more for each state, and its clauses are short.
+		if thinning := 1 << max(2*len(s.variables)-4, 0); s.table.Len() >= maxRows/thinning || s.sampled > unthinned && s.sampled%thinning != 0 {
 			continue
 		}
 		r.enter(l.explorer.States[s.sampled])
