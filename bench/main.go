@@ -32,6 +32,7 @@ func subjects() []subject {
 		{"bugfix", benchBugfix},
 		{"vcd", benchVCD},
 		{"processors", benchProcessors},
+		{"abstraction", benchAbstraction},
 	}
 }
 

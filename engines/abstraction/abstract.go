@@ -31,16 +31,14 @@ type Abstraction struct {
 
 // Abstract computes the reachable states of the system's abstraction by some predicates, which give
 // the strongest invariant that those can express. If that does not prove the properties, it looks
-// for a real bug and else for missing predicates. Its errors are as for [Prove].
+// for a real bug and else for missing predicates. Its errors are those of [Prove], and an empty set.
 func Abstract(ctx context.Context, original *system.System, set predicate.Set, options Options) (*Abstraction, error) {
 	if len(set.Predicates) == 0 {
 		return nil, errors.New("predicate abstraction needs predicates; declare some in the model or pass them, or let prove mine them")
 	}
-	j, err := newJob(original, set, options)
-	if err != nil {
-		return nil, err
-	}
+	j := newJob(original, set, options)
 	a := &Abstraction{}
+	var err error
 	if unfit := j.flatten(set); unfit != nil {
 		j.giveUp("it cannot be abstracted, since " + unfit.Error())
 	} else {
@@ -72,28 +70,21 @@ func (j *job) abstract(ctx context.Context, a *Abstraction) error {
 		return err
 	}
 	invariants, whole := j.describe(formula)
-	j.result.Invariants = invariants
 	// As one formula, it takes the checker one query for each action.
-	if settled, err := j.confirm(ctx, j.original.Properties, []Invariant{whole}, ByFixedPoint); settled || err != nil {
-		if j.result.Invariants = nil; j.result.Verdict == verdict.Proved {
-			a.Formula, j.result.Invariants = whole.Text, invariants
+	settled, err := j.confirm(ctx, []Invariant{whole}, ByFixedPoint)
+	invariant := j.result.Verdict == verdict.Proved
+	if !settled && err == nil {
+		if invariant, err = j.holdsAlone(ctx, whole); err == nil {
+			err = j.explain(ctx)
 		}
-		return err
 	}
-	j.result.Invariants = nil
-	if proved, err := j.holdsAlone(ctx, whole); err != nil {
-		return err
-	} else if proved {
-		a.Formula, j.result.Invariants = whole.Text, invariants
+	if invariant {
+		a.Formula = whole.Text
 	}
-	if found, err := j.simulate(ctx, firstSamples); found || err != nil {
-		return err
+	if j.result.Invariants = nil; invariant && (j.result.Method == ByFixedPoint || j.result.Method == Undecided) {
+		j.result.Invariants = invariants
 	}
-	violations := make([]logic.Term, len(j.Properties))
-	for index, property := range j.Properties {
-		violations[index] = j.store.Not(property)
-	}
-	return j.explain(ctx, "the reached set does not exclude a violation", j.store.Or(violations...))
+	return err
 }
 
 // holdsAlone reports whether the induction checker proves an invariant without the system's own claims.

@@ -78,6 +78,7 @@ type Result struct {
 	system.Result
 	Method Method
 	// Invariants were proved along with the properties, which they make inductive.
+	// If [Abstract] leaves the verdict unknown, they are the reached set, proved alone.
 	Invariants []Invariant
 	// Predicates are the given ones or, if those were mined, the ones in the invariants.
 	Predicates []string
@@ -114,10 +115,7 @@ type job struct {
 	doubted *sample.Run // a violation that did not replay
 }
 
-func newJob(original *system.System, set predicate.Set, options Options) (*job, error) {
-	if len(set.Indices) > search.MaxVariables {
-		return nil, fmt.Errorf("the predicates have %d index variables; the limit is %d", len(set.Indices), search.MaxVariables)
-	}
+func newJob(original *system.System, set predicate.Set, options Options) *job {
 	j := &job{Options: options, original: original, store: original.Store, result: &Result{}}
 	for _, p := range set.Predicates {
 		j.result.Predicates = append(j.result.Predicates, p.Name)
@@ -128,10 +126,10 @@ func newJob(original *system.System, set predicate.Set, options Options) (*job, 
 	for _, property := range original.Properties {
 		j.Notation.Taken = append(j.Notation.Taken, property.Name)
 	}
-	return j, nil
+	return j
 }
 
-// flatten prepares the system and the predicates. Its errors are those of flat.New.
+// flatten prepares the system and the predicates. Its error says why they have no flat form.
 func (j *job) flatten(set predicate.Set) error {
 	store := j.store
 	flattened, err := flat.New(j.original, set.Terms()...)
@@ -145,6 +143,9 @@ func (j *job) flatten(set predicate.Set) error {
 			return err
 		}
 		values, j.variables = append(values, value), append(j.variables, variables...)
+	}
+	if len(j.variables) > search.MaxVariables {
+		return fmt.Errorf("the predicates have %d index variables, and the limit is %d", len(j.variables), search.MaxVariables)
 	}
 	for _, p := range set.Predicates {
 		tests := []logic.Term{p.Term}
@@ -198,12 +199,12 @@ func (j *job) named(invariants []Invariant) []Invariant {
 	return invariants
 }
 
-// confirm has the plain induction checker prove some properties together with
+// confirm has the plain induction checker prove the properties together with
 // the invariants. It reports whether that settles them, one way or the other.
-func (j *job) confirm(ctx context.Context, properties []system.Property, invariants []Invariant, method Method) (bool, error) {
+func (j *job) confirm(ctx context.Context, invariants []Invariant, method Method) (bool, error) {
 	verdict.Report(ctx, verdict.Progress{Task: "checking the invariant by induction"})
 	strengthened := *j.original
-	strengthened.Properties = slices.Clone(properties)
+	strengthened.Properties = slices.Clone(j.original.Properties)
 	for _, invariant := range invariants {
 		strengthened.Properties = append(strengthened.Properties, invariant.Property)
 	}

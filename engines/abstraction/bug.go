@@ -21,7 +21,7 @@ const (
 
 // simulate explores up to so many states, and reports whether it met a violation that replays.
 func (j *job) simulate(ctx context.Context, states int) (bool, error) {
-	j.explorer.Explore(ctx, states)
+	j.explorer.Explore(ctx, min(states, j.explorer.Capacity(verdict.LimitsOf(ctx).Memory)))
 	run := j.explorer.Violation
 	if run == j.doubted {
 		return false, ctx.Err()

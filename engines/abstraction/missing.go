@@ -16,9 +16,13 @@ const explainingWork = 10 * second
 
 // explain follows an abstract counterexample, which is no bug in itself. It looks for a
 // real one, and else for the predicates that would have excluded it.
-func (j *job) explain(ctx context.Context, what string, obstacle logic.Term) error {
+func (j *job) explain(ctx context.Context) error {
+	what := "the reached set does not exclude a violation"
+	if found, err := j.simulate(ctx, firstSamples); found || err != nil {
+		return err
+	}
 	j.explorer.Tabled = len(j.explorer.States)
-	s := j.newSchedule(j.minedAttempts()...)
+	s := j.newSchedule(j.minedAttempts(ctx)...)
 	s.limit = explainingWork
 	found, err := s.run(ctx)
 	if err != nil || found.refuted {
@@ -28,14 +32,14 @@ func (j *job) explain(ctx context.Context, what string, obstacle logic.Term) err
 		j.suggest(found.clauses)
 	}
 	if len(j.result.Missing) > 0 {
-		j.giveUp(fmt.Sprintf("%s, and no bug was found; a search that also had %s found an invariant", what, listed(j.result.Missing)))
+		j.giveUp(fmt.Sprintf("%s, and no bug was found; an invariant was found with these predicates as well: %s", what, listed(j.result.Missing)))
 		return nil
 	}
 	if found.settled != nil {
 		j.giveUp(what + ", and no bug was found; prove it with mined predicates")
 		return nil
 	}
-	j.suggestFrom(obstacle)
+	j.suggestFrom(found.obstacle)
 	if len(j.result.Missing) > 0 {
 		what += "; the step that breaks it depends on " + listed(j.result.Missing)
 	}

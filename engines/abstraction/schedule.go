@@ -18,8 +18,7 @@ const (
 	second = 1_000_000
 	turn   = second / 50
 	// headStart is what an attempt may spend before the next one gets a turn.
-	headStart  = second / 4
-	maxSamples = 150000
+	headStart = second / 4
 )
 
 // An attempt is a search within some bounds.
@@ -64,7 +63,7 @@ func (j *job) newSchedule(attempts ...attempt) *schedule {
 	}
 	s.milestones = []milestone{
 		{second, func(ctx context.Context) (bool, error) { return j.glance(ctx, lastDepth) }},
-		{5 * second, func(ctx context.Context) (bool, error) { return j.look(ctx, 6) }},
+		{3 * second, func(ctx context.Context) (bool, error) { return j.look(ctx, 6) }},
 		{30 * second, func(ctx context.Context) (bool, error) { return j.look(ctx, lastDepth) }},
 	}
 	return s
@@ -94,9 +93,6 @@ func (s *schedule) run(ctx context.Context) (result outcome, err error) {
 		case err != nil:
 			return result, err
 		case a.search.Status == search.Found:
-			if debug > 0 {
-				fmt.Println("FOUND", a.bounds, a.work, s.searched, s.sampling, a.search.Queries, time.Now())
-			}
 			result.settled = a
 			result.clauses, err = a.search.Invariant(ctx)
 			return result, err
@@ -115,9 +111,6 @@ func (s *schedule) run(ctx context.Context) (result outcome, err error) {
 
 func (s *schedule) retire(a *attempt) {
 	if a.search != nil {
-		if debug > 0 {
-			fmt.Println("RETIRE", a.bounds, a.work, a.search.Queries, a.language().Len(2), len(s.explorer.States), s.sampling)
-		}
 		s.result.Queries += a.search.Queries
 		a.search.Close()
 		a.search = nil
@@ -139,7 +132,7 @@ func (s *schedule) advance(ctx context.Context, a *attempt) error {
 	if a.search == nil {
 		a.search = search.New(a.language(), a.bounds, s.Solver)
 	}
-	a.search.Sample()
+	a.search.Sample(ctx)
 	s.sampling += a.search.TakeWork()
 	work, err := a.search.Run(ctx, turn)
 	a.work, s.searched = a.work+work, s.searched+work
@@ -151,10 +144,10 @@ func (s *schedule) advance(ctx context.Context, a *attempt) error {
 // refute costs far less than one that the solver must. It reports whether it found a bug.
 func (s *schedule) lookForBug(ctx context.Context) (bool, error) {
 	e := s.explorer
-	if 100*s.sampling < int64(tune("SHARE", 50))*s.searched {
+	if 2*s.sampling < s.searched {
 		e.Tabled = min(e.Tabled+e.Tabled/8, len(e.States))
 	}
-	if states := len(e.States); 4*s.exploring < s.searched+s.sampling && states < maxSamples {
+	if states := len(e.States); 4*s.exploring < s.searched+s.sampling && states < e.Capacity(verdict.LimitsOf(ctx).Memory) {
 		found, err := s.simulate(ctx, states+max(states/8, 100))
 		if s.exploring += e.TakeWork(); found || err != nil {
 			return found, err

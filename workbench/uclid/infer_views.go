@@ -76,7 +76,7 @@ func (r *Inferred) story() string {
 	case found.Method == abstraction.ByBMC:
 		story += "A bounded check found the violation and replayed it."
 	case found.Method == abstraction.ByInduction:
-		story += "Induction needs no further invariant."
+		story += "No further invariant is needed: it is " + r.Properties[0].Summary + "."
 	case found.Method == abstraction.ByFixedPoint:
 		story += "Plain induction then proved it invariant, together with the properties."
 	case found.Method == abstraction.ByGiven, found.Method == abstraction.ByMined:

@@ -2,7 +2,6 @@ package mine
 
 import (
 	"slices"
-	"strings"
 
 	"assay/engines/abstraction/flat"
 	"assay/engines/logic"
@@ -82,10 +81,14 @@ func (m *miner) isIndirect(t logic.Term) bool {
 // addCompounds keeps as one atom each small guard that combines comparisons, such as a
 // lexicographic order, with index variables for the places at which it reads.
 func (m *miner) addCompounds() {
-	const largest = 14
-	store := m.Store
+	const largest = 32
+	store, sizes := m.Store, map[logic.Term]int{}
 	for part := range store.Walk(m.behaviour()...) {
-		if op := store.Op(part); op != logic.OpAnd && op != logic.OpOr || store.Size(part) > largest || store.HasQuantifier(part) {
+		sizes[part] = 1
+		for _, argument := range store.Args(part) {
+			sizes[part] = min(sizes[part]+sizes[argument], largest+1)
+		}
+		if op := store.Op(part); op != logic.OpAnd && op != logic.OpOr || sizes[part] > largest || store.HasQuantifier(part) {
 			continue
 		}
 		var places, holes []logic.Term
@@ -97,10 +100,10 @@ func (m *miner) addCompounds() {
 			case op == logic.OpIte, store.IsConst(inner), store.Sort(inner) == logic.Bool && m.FieldOf(inner) != nil:
 				comparisons = false
 			case op == logic.OpApply:
-				places = append(places, store.Args(inner)...)
+				places = append(places, slices.DeleteFunc(slices.Clone(store.Args(inner)), func(t logic.Term) bool { return slices.Contains(places, t) })...)
 			}
 		}
-		if places = slices.Compact(slices.SortedFunc(slices.Values(places), m.byText)); !comparisons || orders < 2 || len(places) != 2 {
+		if !comparisons || orders < 2 || len(places) != 2 {
 			continue
 		}
 		for _, place := range places {
@@ -108,10 +111,6 @@ func (m *miner) addCompounds() {
 		}
 		m.addInstances(store.Substitute(part, places, holes), -2, Shallow)
 	}
-}
-
-func (m *miner) byText(a, b logic.Term) int {
-	return strings.Compare(m.Store.Brief(a), m.Store.Brief(b))
 }
 
 // depth counts the functions in a term.

@@ -94,6 +94,12 @@ func (e *Explorer) compileAction(a *flat.Action) *action {
 	return compiled
 }
 
+// Capacity returns how many states fit into an eighth of some memory.
+func (e *Explorer) Capacity(memory int64) int {
+	const most, bytesPerState, bytesPerField = 150000, 600, 200
+	return int(min(most, memory/8/int64(bytesPerState+bytesPerField*len(e.initial.Next))))
+}
+
 // Explore walks until there are so many states, or a first violation, or it has tried long enough.
 func (e *Explorer) Explore(ctx context.Context, states int) {
 	const stepsPerState = 20000
@@ -194,8 +200,15 @@ func (e *Explorer) differs(u *update, unbound []*Code) bool {
 	if len(unbound) == 0 {
 		return e.Eval(u.value) != e.Eval(u.old)
 	}
+	const mostSearched = 3 // parameters; before those, only the inputs' values are tried
 	r := e.rangeOf(unbound[0].term)
-	values := e.everything(r)
+	var values []Number
+	if len(unbound) <= mostSearched || len(r.inputs) == 0 {
+		values = e.everything(r)
+	}
+	if len(unbound) > 2*mostSearched {
+		return true
+	}
 	for _, input := range r.inputs {
 		values = append(values, e.Eval(input))
 	}
@@ -229,7 +242,14 @@ func (e *Explorer) take(before *State, a *action) *State {
 		after.spans[r.number] = met
 	}
 	e.steps += 40
-	if e.Enter(after); !e.satisfy(e.constraints, after.inputs, triesPerStep) {
+	// Scalars are computed now, so that no later read recurses through the whole run.
+	e.Enter(after)
+	for _, u := range a.updates {
+		if len(u.parameters) == 0 {
+			e.Eval(u.old)
+		}
+	}
+	if !e.satisfy(e.constraints, after.inputs, triesPerStep) {
 		return nil
 	}
 	return after

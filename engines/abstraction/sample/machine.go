@@ -62,13 +62,14 @@ type Machine struct {
 	ranges    map[logic.Term]*valueRange
 	classes   map[flat.Class]*valueRange
 
-	state        *State
-	binding      uint64
-	clock        uint64
-	stack        []Number
-	log          *[]read
-	steps, taken int64
-	random       *rand.Rand
+	state                  *State
+	binding                uint64
+	clock                  uint64
+	stack                  []Number
+	log                    *[]read
+	quantifying, instances int // how deep, and how many more values may be tried
+	steps, taken           int64
+	random                 *rand.Rand
 }
 
 type internKey struct {
@@ -81,7 +82,7 @@ func NewMachine(system *flat.System) *Machine {
 	return &Machine{
 		system: system, store: system.Store, codes: map[logic.Term]*Code{}, functions: map[logic.Func]*symbol{},
 		interned: map[internKey]Number{}, ranges: map[logic.Term]*valueRange{}, classes: map[flat.Class]*valueRange{},
-		random: rand.New(rand.NewPCG(1, seed())),
+		random: rand.New(rand.NewPCG(1, 2)),
 	}
 }
 
@@ -118,7 +119,7 @@ func (m *Machine) Compile(term logic.Term) *Code {
 		c.shift = store.Width(store.Arg(term, 1))
 	default:
 	}
-	if !direct && c.op > logic.OpEq {
+	if !direct && c.op > logic.OpEq && c.op != logic.OpForall {
 		c.op = indirect
 	}
 	m.codes[term] = c
@@ -241,8 +242,10 @@ func (m *Machine) compute(c *Code) Number {
 		return truth(m.Eval(arguments[0]) == m.Eval(arguments[1]))
 	case logic.OpLess, logic.OpBVULess:
 		return truth(m.Eval(arguments[0]) < m.Eval(arguments[1]))
+	case indirect:
+		return m.exactly(c)
 	case logic.OpForall:
-		return truth(m.forall(arguments, nil))
+		return truth(m.quantify(arguments, nil))
 	}
 	return m.arithmetic(c) & c.mask
 }
@@ -295,7 +298,18 @@ func (m *Machine) exactly(c *Code) Number {
 	return m.number(value)
 }
 
-// forall evaluates a quantifier's variables and body. It calls failed, if set, with the first failing values bound.
+// quantify evaluates a quantifier's variables and body. It calls failed, if set, with the first failing values bound.
+// With those inside it, it tries only so many values, and holds if they all pass.
+func (m *Machine) quantify(parts []*Code, failed func()) bool {
+	const mostInstances = 50000
+	if m.quantifying++; m.quantifying == 1 {
+		m.instances = mostInstances
+	}
+	holds := m.forall(parts, failed)
+	m.quantifying--
+	return holds
+}
+
 func (m *Machine) forall(parts []*Code, failed func()) bool {
 	if len(parts) == 1 {
 		holds := m.Holds(parts[0])
@@ -306,6 +320,9 @@ func (m *Machine) forall(parts []*Code, failed func()) bool {
 	}
 	variable, outer, binding, holds := parts[0], parts[0].value, m.binding, true
 	for _, value := range m.everything(m.rangeOf(variable.term)) {
+		if m.instances--; m.instances < 0 {
+			break
+		}
 		m.Bind(variable, value)
 		if holds = m.forall(parts[1:], failed); !holds {
 			break

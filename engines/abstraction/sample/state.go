@@ -214,7 +214,7 @@ func (m *Machine) blame(c *Code) (log []read) {
 	if c.op != logic.OpForall {
 		return m.reads(c)
 	}
-	m.forall(c.arguments, func() { log = m.blame(c.arguments[len(c.arguments)-1]) })
+	m.quantify(c.arguments, func() { log = m.blame(c.arguments[len(c.arguments)-1]) })
 	return log
 }
 

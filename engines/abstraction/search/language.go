@@ -1,6 +1,7 @@
 package search
 
 import (
+	"context"
 	"math/bits"
 	"math/rand/v2"
 	"slices"
@@ -16,8 +17,8 @@ const (
 	maxRows   = 300000
 	maxTuples = 24
 	unthinned = 1000 // states that every scope takes
-	// MaxVariables is the most index variables that a language may have.
-	MaxVariables = 32
+	// MaxVariables is the most index variables of a language that is not symmetric. One that is may have 32.
+	MaxVariables = 8
 )
 
 // An Atom is a flat Boolean term whose loose variables are index variables.
@@ -75,7 +76,7 @@ func (p place) atom() Atom { return p.atoms[p.index] }
 // NewLanguage returns the clauses over any of the variables. It is symmetric if the atoms treat
 // all variables of a class alike: a clause then speaks of distinct values, and uses the first variables.
 func NewLanguage(quantifiers *step.Quantifiers, explorer *sample.Explorer, variables []logic.Term, atoms []Atom, symmetric bool) *Language {
-	const mostScopes, mostSymmetric = 200, 5
+	const mostScopes, mostSymmetric = 1 << MaxVariables, 5
 	l := &Language{quantifiers: quantifiers, explorer: explorer, variables: variables, atoms: atoms, symmetric: symmetric, random: rand.New(rand.NewPCG(3, 4))}
 	for _, atom := range atoms {
 		var set variableSet
@@ -211,15 +212,16 @@ func (r *reader) vector(vector clause.Vector, s *scope, values []sample.Number) 
 }
 
 // catchUp adds to a scope's table the states that it has not seen.
-func (l *Language) catchUp(s *scope) {
+func (l *Language) catchUp(ctx context.Context, s *scope) {
 	if s.sampled == l.explorer.Tabled {
 		return
 	}
+	const mostValues = 4 // of each variable, if there are more variables than that
 	r := l.newReader(func(g *group) []*sample.Code { return g.sampled })
 	var vector clause.Vector
 	var tuples []sample.Number // one after another
 	domains := make([][]sample.Number, len(s.variables))
-	for ; s.sampled < l.explorer.Tabled; s.sampled++ {
+	for ; s.sampled < l.explorer.Tabled && ctx.Err() == nil; s.sampled++ {
 		// A scope of many variables costs more for each state, and its clauses are short.
 		if thinning := 1 << max(2*len(s.variables)-4, 0); s.table.Len() >= maxRows/thinning || s.sampled > unthinned && s.sampled%thinning != 0 {
 			continue
@@ -227,6 +229,9 @@ func (l *Language) catchUp(s *scope) {
 		r.enter(l.explorer.States[s.sampled])
 		for index, variable := range s.variables {
 			domains[index] = r.Indices(variable)
+			if count := len(domains[index]); count > mostValues && len(domains) > mostValues {
+				domains[index] = domains[index][l.random.IntN(count-mostValues+1):][:mostValues]
+			}
 		}
 		tuples = tuples[:0]
 		for values := range logic.Tuples(domains) {
@@ -254,10 +259,10 @@ func (l *Language) TakeWork() (work int64) {
 }
 
 // Sample adds the explorer's new states to the tables that are in use.
-func (l *Language) Sample() {
+func (l *Language) Sample(ctx context.Context) {
 	for _, s := range l.scopes {
 		if s.sampled > 0 {
-			l.catchUp(s)
+			l.catchUp(ctx, s)
 		}
 	}
 }

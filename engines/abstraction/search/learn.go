@@ -2,7 +2,6 @@ package search
 
 import (
 	"context"
-	"fmt"
 	"math/bits"
 	"slices"
 
@@ -16,9 +15,11 @@ const (
 	maxPoints = 400
 	// longestSearched is the longest clause that is looked for among all of its length.
 	longestSearched = 6
+	// maxOffers is how many clauses of one point are compared.
+	maxOffers = 24
+	// irrelevance is the doubt for each entry that a clause reads and the counterexample does not depend on.
+	irrelevance = 4
 )
-
-var maxOffers = tune("OFFERS", 24)
 
 // A point is a state as one scope sees it, at some terms.
 type point struct {
@@ -44,9 +45,6 @@ func (s *Search) attempt(ctx context.Context, l *lemma, number int) error {
 	g := p.goal(l)
 	model, core, err := p.check(ctx, g, s.candidates)
 	if err != nil || core != nil {
-		if debug > 1 {
-			fmt.Println("  kept", p.Action.Name, p.Store.Brief(p.Restore(l.Body)), len(core))
-		}
 		l.needs[number] = core
 		return err
 	}
@@ -55,19 +53,13 @@ func (s *Search) attempt(ctx context.Context, l *lemma, number int) error {
 	c.reader.enter(s.explorer.FromModel(model))
 	switch {
 	case !p.Action.Initial && (c.enforce() || c.exclude(ctx)):
-	case !g.widened:
-		p.widen(l, g)
 	case ctx.Err() != nil:
 		return ctx.Err()
+	case !g.widened:
+		p.widen(l, g)
 	case l.scope == nil:
 		s.Status, s.Obstacle = Exhausted, p.Store.And(append([]logic.Term{g.violation}, p.Action.Guard...)...)
-		if debug > 0 {
-			fmt.Println("EXHAUSTED", p.Action.Name, p.Store.Brief(p.Restore(l.Body)))
-		}
 	default:
-		if debug > 0 {
-			fmt.Println("DROP", p.Action.Name, p.Store.Brief(p.Restore(l.Body)))
-		}
 		c.admitSuccessor(l)
 	}
 	return nil
@@ -97,8 +89,11 @@ func (c *counterexample) pointsOf(sc *scope) []*point {
 		for _, one := range tuple {
 			p.terms, p.values = append(p.terms, one.term), append(p.values, one.value)
 		}
-		if sc.admits(p.values) && len(points) < maxPoints {
+		if sc.admits(p.values) {
 			p.vector, points = c.reader.vector(nil, sc, p.values), append(points, p)
+		}
+		if len(points) == maxPoints {
+			break
 		}
 	}
 	c.points[sc] = points
@@ -141,7 +136,10 @@ func (c *counterexample) exclude(ctx context.Context) bool {
 	}
 	for _, sc := range s.scopes {
 		if size := sc.set.size(); size < len(lengths) && lengths[size] == AnyLength {
-			for _, p := range c.searchable(sc) {
+			for _, p := range c.searchable(ctx, sc) {
+				if ctx.Err() != nil {
+					return false
+				}
 				if cube := p.search.Greedy(); c.mentionsAll(sc, cube) && !c.isCandidate(sc, cube) {
 					return c.accept(offer{point: p, cube: cube})
 				}
@@ -160,17 +158,14 @@ type offer struct {
 
 func (c *counterexample) accept(o offer) bool {
 	l := c.search.addCandidate(o.point.scope, o.cube)
-	if debug > 0 {
-		fmt.Println("new", c.Action.Name, c.Store.Brief(c.Restore(l.Body)), o.doubt, o.point.search.Evidence(o.cube))
-	}
 	c.instantiate(l, o.point.terms)
 	c.instantiateAll(l, c.goal.terms)
 	return true
 }
 
 // searchable returns the points of a scope that are no samples.
-func (c *counterexample) searchable(sc *scope) []*point {
-	c.search.catchUp(sc)
+func (c *counterexample) searchable(ctx context.Context, sc *scope) []*point {
+	c.search.catchUp(ctx, sc)
 	points := c.pointsOf(sc)
 	if len(points) > 0 && points[0].search == nil {
 		for _, p := range points {
@@ -182,7 +177,7 @@ func (c *counterexample) searchable(sc *scope) []*point {
 }
 
 func (c *counterexample) bestOffer(ctx context.Context, sc *scope, length int, best *offer) {
-	for _, p := range c.searchable(sc) {
+	for _, p := range c.searchable(ctx, sc) {
 		if ctx.Err() != nil {
 			return
 		}
@@ -221,11 +216,6 @@ func (c *counterexample) isCandidate(sc *scope, cube clause.Cube) bool {
 	})
 }
 
-var (
-	irrelevance = tune("IRR", 4)
-	evidenceW   = tune("EVI", 1)
-)
-
 // doubt is low for a clause of light atoms, that many samples come close to, about what the counterexample depends on.
 func (c *counterexample) doubt(p *point, cube clause.Cube, evidence int) int {
 	if c.relevant == nil {
@@ -238,7 +228,7 @@ func (c *counterexample) doubt(p *point, cube clause.Cube, evidence int) int {
 			c.relevant[key] = true
 		}
 	}
-	doubt := -evidenceW * bits.Len(uint(evidence))
+	doubt := -bits.Len(uint(evidence))
 	c.reader.bind(p.scope, p.values)
 	for _, l := range cube {
 		at := p.scope.places[l.Place]

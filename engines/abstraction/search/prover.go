@@ -9,11 +9,14 @@ import (
 	"assay/engines/solver"
 )
 
-// eagerTuples is the most instances of a candidate that are added at once.
-var eagerTuples = tune("EAGER", 30)
-
-// maxQuantified ends the growth of a goal's terms, since a witness can bring a new instance with a new witness.
-const maxQuantified = 16
+const (
+	// eagerTuples is the most instances of a candidate that are added at once.
+	eagerTuples = 30
+	// maxQuantified ends the growth of a goal's terms, since a witness can bring a new instance with a new witness.
+	maxQuantified = 16
+	// firstSize is the number of formulas at which a prover is first renewed.
+	firstSize = 600
+)
 
 // A prover is the solver of one action, with the instances of candidates that it has needed so far.
 type prover struct {
@@ -39,7 +42,7 @@ func (s *Search) prover(number int) *prover {
 	if p != nil && p.Size() <= p.size {
 		return p
 	}
-	size := tune("SIZE", 600)
+	size := firstSize
 	if p != nil {
 		p.Close()
 		size = p.size + p.size/4

@@ -1,8 +1,0 @@
-package sample
-
-import (
-	"os"
-	"strconv"
-)
-
-func seed() uint64 { n, _ := strconv.Atoi(os.Getenv("SEED")); return uint64(2 + n) }
