@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"assay/engines/bugfix"
 	engine "assay/engines/rtl"
@@ -20,7 +21,7 @@ import (
 type bugfixCommand struct {
 	Files []string `arg:"" optional:"" name:"file" help:"The fixed design's Verilog files, in order. A name that ends in .f is a file list."`
 
-	Top        string   `group:"Design" placeholder:"MODULE" help:"The top module; the default is the only one that nothing instantiates."`
+	Top        string   `group:"Design" placeholder:"MODULE" help:"The top module; the default is the one that the bench instantiates, or else the only one that nothing does."`
 	FileLists  []string `group:"Design" name:"file-list" short:"f" sep:"none" placeholder:"FILE" help:"A file of arguments, as simulators take."`
 	Includes   []string `group:"Design" name:"include" short:"I" sep:"none" placeholder:"DIR" help:"A folder of include files."`
 	Defines    []string `group:"Design" name:"define" short:"D" sep:"none" placeholder:"NAME[=VALUE]" help:"A macro."`
@@ -50,6 +51,7 @@ type bugfixCommand struct {
 	Settle   *string  `group:"Search" enum:"auto,window,paths" placeholder:"auto|window|paths" help:"How to settle a Type 2: all paths at once, or one by one."`
 	MaxPaths *int     `group:"Search" placeholder:"N" help:"How many distinct paths to classify or explore."`
 	Depth    *int     `group:"Search" placeholder:"N" help:"How many cycles to search from reset for a failure that was found from an arbitrary state."`
+	Effort   timeout  `group:"Search" placeholder:"SECONDS" help:"About how long to search for an invariant. The work is counted and not timed, so that results repeat."`
 	Solver   string   `group:"Search" default:"auto" help:"auto, embedded, z3 or cvc5."`
 	Confirm  bool     `group:"Search" default:"true" negatable:"" help:"Run a counterexample's test bench in a simulator."`
 
@@ -72,7 +74,7 @@ func (c *bugfixCommand) Run(run *invocation) error {
 	}
 	options := bugfix.Options{
 		Solver: factory, Clock: c.Clock, Reset: c.Reset, ResetCycles: orZero(c.ResetCycles), Depth: orZero(c.Depth),
-		Settle: orZero(c.Settle), MaxPaths: orZero(c.MaxPaths), NoSimulator: !c.Confirm,
+		Settle: orZero(c.Settle), MaxPaths: orZero(c.MaxPaths), Effort: time.Duration(c.Effort), NoSimulator: !c.Confirm,
 	}
 	ctx, cancel := c.limit(run.context)
 	defer cancel()
@@ -108,6 +110,11 @@ func (c *bugfixCommand) fromReset() bool { return c.BMC != nil || c.Prove }
 
 // conflict refuses a flag that would otherwise be ignored.
 func (c *bugfixCommand) conflict() error {
+	for _, path := range c.Testbench {
+		if err := rtl.NotABench(path, "--"); err != nil {
+			return err
+		}
+	}
 	tasks := slices.DeleteFunc([]bool{len(c.Testbench) > 0, c.VCD != "", c.Inputs != "", c.BMC != nil, c.Prove}, func(given bool) bool { return !given })
 	outside := func(flag *int, least, most int) bool { return flag != nil && (*flag < least || *flag > most) }
 	for _, rule := range []struct {
@@ -118,6 +125,7 @@ func (c *bugfixCommand) conflict() error {
 		{len(tasks) == 0, "give the test with --testbench, --vcd or --inputs; with no test, use --bmc or --prove"},
 		{len(tasks) > 1, "give only one of --testbench, --vcd, --inputs, --bmc and --prove"},
 		{len(c.Properties) > 1 && !c.fromReset(), "a fix is classified by one --property"},
+		{c.Effort != 0 && c.BMC != nil, "--bmc searches for no invariant, so it takes no --effort"},
 		{len(c.Show) > 0 && !c.fromReset(), "--show needs --bmc or --prove"},
 		{c.fromReset() && (len(c.Before) > 0 || c.Settle != nil || c.MaxPaths != nil || c.Depth != nil || c.MaxCycles != nil),
 			"--before, --settle, --max-paths, --depth and --max-cycles need a test"},
@@ -176,6 +184,7 @@ func (c *bugfixCommand) request(options bugfix.Options) (request bugfix.Request,
 		var bench engine.Sources
 		bench, err = rtl.FileSources(c.Testbench...).Read()
 		request.Test.Bench = &engine.Bench{Texts: bench.Texts, Top: c.BenchTop, Arguments: c.Plusargs}
+		request.Sources.Top = rtl.TopUnder(request.Sources, bench.Texts)
 	case c.Inputs != "":
 		request.Test.Table = new(source.File)
 		*request.Test.Table, err = source.Read(c.Inputs, rtl.MaxTableSize)

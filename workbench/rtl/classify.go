@@ -20,7 +20,7 @@ const MaxTableSize = 256 << 20
 func classifyFunction() cell.Function {
 	parameters := withSourceOptions([]cell.Parameter{
 		{Name: "design", Default: "None", Doc: "the fixed version: " + wantedSources},
-		topParameter(),
+		{Name: "top", Default: "None", Doc: "the top module; None takes the one that the bench instantiates, or else the only one that nothing does"},
 		{Name: "testbench", Default: "None", Doc: "a Verilog test bench, which Icarus runs unedited: " + wantedSources},
 		{Name: "property", Default: "None", Doc: "what the bug broke, as SVA text or the label of an assertion in the source; None takes the only assertion"},
 		{Name: "vcd", Default: "None", Doc: "in place of a bench, any simulator's dump of the test: a `.vcd`, `.vcd.gz` or `.fst` file"},
@@ -36,6 +36,7 @@ func classifyFunction() cell.Function {
 		{Name: "settle", Default: `"auto"`, Doc: `how to settle a Type 2: "window" checks all paths at once, "paths" one by one, and "auto" tries both`},
 		{Name: "max_paths", Default: "None", Doc: "how many distinct paths to classify or explore"},
 		{Name: "depth", Default: "None", Doc: "how many cycles to search from reset for a failure that was found from an arbitrary state"},
+		effortParameter(),
 	}...)
 	return cell.Function{
 		Name: "classify", Summary: "Says whether a bug that a test no longer shows can come back.",
@@ -60,18 +61,21 @@ func classify(call *cell.Call) (starlark.Value, error) {
 	if err != nil {
 		return nil, err
 	}
-	options.Settle = call.Choice("settle", "auto", "window", "paths")
+	options.Settle, options.Effort = call.Choice("settle", "auto", "window", "paths"), effortOf(call)
 	options.MaxPaths, options.Depth = optionalCount(call, "max_paths", bugfix.MaxDepth), optionalCount(call, "depth", bugfix.MaxDepth)
 	request := bugfix.Request{Property: optionalString(call, "property"), Assume: optionalStrings(call, "assume"), Options: options}
 	fixed, before, err := versions(call)
 	if err != nil {
 		return nil, err
 	}
-	if request.Sources = forEngine(call, fixed); before != nil {
-		request.Before = new(forEngine(call, *before))
-	}
 	if request.Test, err = testOf(call, fixed); err != nil {
 		return nil, err
+	}
+	if request.Sources = forEngine(call, fixed); request.Test.Bench != nil {
+		request.Sources.Top = TopUnder(request.Sources, request.Test.Bench.Texts)
+	}
+	if before != nil {
+		request.Before = new(forEngine(call, *before))
 	}
 	result, err := bugfix.Classify(call.Context, request)
 	if err != nil {
@@ -152,6 +156,13 @@ func testOf(call *cell.Call, fixed rtl.Sources) (test bugfix.Test, err error) {
 
 // benchOf leaves out the version of the design that a bench was loaded with, so that it can drive any other.
 func benchOf(call *cell.Call, fixed rtl.Sources) (*rtl.Bench, error) {
+	for _, part := range parts(call, "testbench") {
+		if path, ok := starlark.AsString(part); ok {
+			if err := NotABench(path, ""); err != nil {
+				return nil, err
+			}
+		}
+	}
 	bench, err := gather(call, "testbench")
 	if err != nil {
 		return nil, err

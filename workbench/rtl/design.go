@@ -188,8 +188,11 @@ func (d *design) hasPorts() bool {
 }
 
 func (d *design) contents() string {
-	if !d.hasPorts() {
-		return "a test bench, or a part of a design"
+	switch {
+	case d.isBench():
+		return "a test bench"
+	case d.graph == nil:
+		return "read, but no whole design yet"
 	}
 	counts, bits := map[string]int{}, map[string]int{}
 	for _, v := range d.variables() {
@@ -203,11 +206,11 @@ func (d *design) contents() string {
 func (d *design) view() plotting.View {
 	const mostUnfolded = 8
 	page := plotting.Page{plotting.Rich{plotting.Text(d.title()).Bold(), plotting.Text(": " + d.contents() + ".")}}
-	if d.lacks != nil {
-		page = append(page, plotting.Fold("Why it is no design by itself", plotting.Paragraph(d.lacks.Error())))
-	}
-	if !d.hasPorts() {
+	switch {
+	case d.isBench():
 		return page
+	case d.graph == nil:
+		return append(page, plotting.Note(d.lacks.Error()))
 	}
 	fold := func(summary string, table plotting.Table) {
 		if table.MaxRows = 200; len(table.Rows) > 0 {
@@ -215,7 +218,13 @@ func (d *design) view() plotting.View {
 		}
 	}
 	variables := plotting.Table{Columns: []string{"name", "role", "bits"}}
+	outputs := map[string]int{}
 	for _, v := range d.variables() {
+		if row, seen := outputs[v.name]; seen {
+			variables.Rows[row][1].Text += ", " + v.role
+			continue
+		}
+		outputs[v.name] = len(variables.Rows)
 		variables.Add(plotting.Code(v.name), plotting.Text(v.role), plotting.Int(v.bits))
 	}
 	fold("Variables", variables)

@@ -31,8 +31,14 @@ func checkMethods() []cell.Method[*design] {
 		},
 	}, {
 		Name: "prove", Summary: "Proves the assertions from reset, for all time, or finds a violation.",
-		Parameters: parameters(), Returns: "a design_result", Example: `expect(counter.prove("n <= 5"), "proved")`,
-		Run: func(d *design, call *cell.Call) (starlark.Value, error) { return d.check(call, bugfix.Prove) },
+		Parameters: append(parameters(), effortParameter()), Returns: "a design_result", Example: `expect(counter.prove("n <= 5"), "proved")`,
+		Run: func(d *design, call *cell.Call) (starlark.Value, error) {
+			effort := effortOf(call)
+			return d.check(call, func(ctx context.Context, question bugfix.Question) (*bugfix.Report, error) {
+				question.Effort = effort
+				return bugfix.Prove(ctx, question)
+			})
+		},
 	}}
 }
 

@@ -4,7 +4,9 @@
 package rtl
 
 import (
+	"fmt"
 	"slices"
+	"time"
 
 	"go.starlark.net/starlark"
 
@@ -45,6 +47,22 @@ func optionsOf(call *cell.Call) (bugfix.Options, error) {
 		Solver: factory, Clock: optionalString(call, "clock"), Reset: optionalString(call, "reset"),
 		ResetCycles: optionalCount(call, "reset_cycles", bugfix.MaxDepth), NoSimulator: !call.Bool("confirm"),
 	}, err
+}
+
+func effortParameter() cell.Parameter {
+	return cell.Parameter{Name: "effort", Default: "None", Doc: fmt.Sprintf("about how many seconds to search for an invariant; None means %.0f. "+
+		"The work is counted and not timed, so that results repeat", bugfix.DefaultEffort.Seconds())}
+}
+
+func effortOf(call *cell.Call) time.Duration {
+	if !call.Given("effort") {
+		return 0
+	}
+	seconds := call.Float("effort")
+	if seconds <= 0 {
+		call.Reject("effort", "a positive number of seconds")
+	}
+	return max(1, time.Duration(min(seconds, 1e9)*float64(time.Second)))
 }
 
 func optionalString(call *cell.Call, name string) string {

@@ -38,7 +38,7 @@ func (p *Path) Dependences(control bool) graph.Graph {
 	drawn, placed := graph.Graph{TopDown: true, Key: "Blue is data and orange control. A dashed edge is a condition that chose a statement."}, map[int]int{}
 	for index, node := range nodes {
 		if leader(index) == index && (control || !node.Control) {
-			placed[index] = drawn.Add(drawnNode(node, node.Cycle-firstCycle[index]+1))
+			placed[index] = drawn.Add(drawnNode(node, p.placeOf(node), node.Cycle-firstCycle[index]+1))
 		}
 	}
 	seen := map[graph.Edge]bool{}
@@ -58,12 +58,11 @@ func stem(node slice.Node) string {
 	return name
 }
 
-func drawnNode(node slice.Node, cycles int) graph.Node {
+func drawnNode(node slice.Node, where string, cycles int) graph.Node {
 	drawn := graph.Node{Label: OneLine(node.Label, 36), Tone: plotting.Info}
 	if node.Control {
 		drawn.Tone = plotting.Caution
 	}
-	where := place(node.Span.Start.File, node.Span.Start.Line)
 	switch node.Kind {
 	case slice.Goal:
 		drawn.Strong, drawn.Tone = true, plotting.Neutral

@@ -166,7 +166,7 @@ func (p *Path) Derivation() plotting.Table {
 		cycle, line, kind := plotting.Text(""), plotting.Text(""), plotting.Text("given")
 		if step.Node >= 0 {
 			node := p.Slice.Nodes[step.Node]
-			cycle, line, kind = plotting.Int(node.Cycle), plotting.Text(place(node.Span.Start.File, node.Span.Start.Line)), plotting.Text("data").Tint(plotting.Info)
+			cycle, line, kind = plotting.Int(node.Cycle), plotting.Text(strings.TrimPrefix(p.placeOf(node), "line ")), plotting.Text("data").Tint(plotting.Info)
 			switch {
 			case node.Kind == slice.Goal:
 				line, kind = plotting.Text(""), plotting.Text("property")

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"assay/engines/bugfix/slice"
 	"assay/engines/source"
 	"assay/plotting"
 )
@@ -26,6 +27,14 @@ func place(file string, line int) string {
 		return ""
 	}
 	return fmt.Sprintf("%s:%d", filepath.Base(file), line)
+}
+
+// placeOf leaves out the file of a node if the whole slice lies in one.
+func (p *Path) placeOf(node slice.Node) string {
+	if lines, at := p.Slice.Lines, node.Span.Start; at.Line > 0 && len(lines) > 0 && lines[0].File == lines[len(lines)-1].File {
+		return fmt.Sprint("line ", at.Line)
+	}
+	return place(node.Span.Start.File, node.Span.Start.Line)
 }
 
 func (p *Path) sliceMarks() (marks []markedLine) {

@@ -182,7 +182,7 @@ func departures(c *bugfix.Counterexample, test *replay.Run) (found []string) {
 	}
 	for index, input := range inputs {
 		if cycles[index] != nil {
-			found = append(found, input.Name+" @"+ranges(cycles[index]))
+			found = append(found, input.Name+" in "+cycleList(cycles[index]))
 		}
 	}
 	if len(found) > most {

@@ -9,6 +9,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -45,6 +46,13 @@ func ranges(numbers []int) string {
 	return strings.Join(parts, ", ")
 }
 
+func cycleList(cycles []int) string {
+	if len(cycles) == 1 {
+		return fmt.Sprint("cycle ", cycles[0])
+	}
+	return "cycles " + ranges(cycles)
+}
+
 // OneLine returns text with single spaces, cut to at most so many characters.
 func OneLine(text string, most int) string {
 	text = strings.Join(strings.Fields(text), " ")
@@ -67,9 +75,13 @@ func caveats(assumptions, notes []string) plotting.View {
 
 func invariantView(clauses []string) plotting.View {
 	const mostUnfolded = 8
+	body := plotting.Page{plotting.CodeBlock(strings.Join(clauses, "\n"))}
+	if slices.ContainsFunc(clauses, func(clause string) bool { return strings.Contains(clause, "$") }) {
+		body = append(body, plotting.Note("A name with $ is a register of Assay's own, which follows the reset or an open attempt of the property."))
+	}
 	return plotting.Details{
 		Summary: "Invariant, inferred and then proved by induction (" + proofview.Count(len(clauses), "clause") + ")",
-		Body:    plotting.Page{plotting.CodeBlock(strings.Join(clauses, "\n"))}, Open: len(clauses) <= mostUnfolded,
+		Body:    body, Open: len(clauses) <= mostUnfolded,
 	}
 }
 

@@ -38,7 +38,7 @@ expect([r.before.fails, r.before.in_slice, r.before.failure.type], [True, True, 
 expect(sorted([change["text"].strip() for change in r.before.changes]), ["held <= 0;", "held <= 1;"])
 expect([r.paths[0].type, r.slice.sizes().column("statements")[-1]], [2, r.slice.statements])
 r
-# shows: follows the test, except for .*force_open @1
+# shows: follows the test, except for .*force_open in cycle 1
 # shows: 4 precondition +!force_open@1
 # shows: control +\d+ \| +if \(force_open\)
 # shows: data, changed +\d+ \| +held <= 1;
@@ -78,6 +78,24 @@ idle = rtl.classify(fixed, inputs=rows[:1] + [dict(rst=0)], property=takes)
 expect([idle.verdict, idle.type, idle.slice, idle.wp, idle.window, idle.paths], ["vacuous", None, None, None, None, []])
 idle
 # shows: ^vacuous
+# ---
+# The bench tells the top, also where the design's files hold it or other modules.
+spare = rtl.parse("module spare (input a); endmodule", uses=robust)
+expect([spare.name, str(tb)], [None, "module tb: a test bench"])
+expect(rtl.classify(spare, testbench=tb, property=takes), "proved")
+both = rtl.parse(tb.listing().text)
+expect(rtl.classify(both, testbench=both, property=takes), "refuted")
+# ---
+# From an unreachable state, which an invariant excludes.
+counter = rtl.parse("""module c (input clk, rst, output reg [3:0] n, output reg over);
+  always @(posedge clk) begin n <= rst || n == 9 ? 0 : n + 1; over <= n > 12; end
+endmodule""")
+excluded = rtl.classify(counter, inputs={"rst": [1, 0, 0, 0]}, property="disable iff (rst) 1 |=> !over")
+expect([excluded.type, excluded.verdict, excluded.trace, len(excluded.invariant) > 0], [3, "proved", None, True])
+excluded
+# shows: Invariant, inferred
+# ---
+rtl.classify(fixed, testbench="test.csv", property=takes)  ### "give it as inputs"
 # ---
 # The two versions may differ only in a macro.
 text = "module m (input clk, a, output reg q); always @(posedge clk) q <= `ifdef FIXED a `else 0 `endif; endmodule"
