@@ -1,13 +1,11 @@
-// Two caches and a memory on a bus with the phases of the Pentium Pro's, one transaction at a time:
-// arbitration, request, error, snoop, response, and four beats of data.
+// Two caches and a memory that share one line, on a bus with the phases of the Pentium Pro's:
+// arbitration, request, error, snoop, response, and four beats of data. Transactions do not overlap.
 module bus (
   input        clk, rst,
   input        request,           // of a cache that has missed
   input        requester,
-  input  [1:0] requestLine,
   input        requestOwn,        // it means to write
   input        store0, store1,    // the processors' stores
-  input  [1:0] storeLine0, storeLine1,
   input  [7:0] storeData0, storeData1,
   output       stored0, stored1,
   output       grant
@@ -16,21 +14,17 @@ module bus (
   localparam SNOOP = 7, RESPONSE = 13, DATA = 15, FILL = 19;
 
   reg [4:0] phase;
-  reg [1:0] line;
   reg       agent, own, hit, hitm;
-  reg [7:0] outgoing, incoming;
-  reg [7:0] memory [0:3];
-  integer i;
-  initial for (i = 0; i < 4; i = i + 1) memory[i] = 0;
+  reg [7:0] outgoing, incoming, memory = 0;
 
   assign grant = request && phase == 0;
   wire snoop = phase == SNOOP;
   wire fill = phase == FILL;
   wire [1:0] mesi0, mesi1;
   wire [7:0] word0, word1;
-  cache cpu0 (clk, rst, store0, storeLine0, storeData0, stored0, line, own,
+  cache cpu0 (clk, rst, store0, storeData0, stored0, own,
               snoop && agent, fill && !agent, hit, incoming, mesi0, word0);
-  cache cpu1 (clk, rst, store1, storeLine1, storeData1, stored1, line, own,
+  cache cpu1 (clk, rst, store1, storeData1, stored1, own,
               snoop && !agent, fill && agent, hit, incoming, mesi1, word1);
   wire [1:0] snooped = agent ? mesi0 : mesi1;
 
@@ -40,7 +34,7 @@ module bus (
     else
       phase <= phase + (grant || phase != 0);
     if (grant)
-      {agent, line, own} <= {requester, requestLine, requestOwn};
+      {agent, own} <= {requester, requestOwn};
     if (snoop) begin
       hit <= snooped != I;
       hitm <= snooped == M;
@@ -48,9 +42,9 @@ module bus (
     end
     if (phase == RESPONSE) begin
       if (hitm)                   // the implicit write-back
-        memory[line] <= outgoing;
+        memory <= outgoing;
       else
-        outgoing <= memory[line];
+        outgoing <= memory;
     end
     if (phase >= DATA && phase < FILL)
       {incoming, outgoing} <= {incoming, outgoing} << 2;

@@ -1,12 +1,12 @@
-// Processor 1 reads line 2 and writes to it. Then processor 0 takes the line over.
+// Processor 1 reads the line and writes to it. Then processor 0 takes it over.
 `timescale 1ns/1ps
 module bus_tb;
   reg clk = 0, rst = 1, request = 0, requester = 0, requestOwn = 0, store1 = 0;
   bus dut (
     .clk(clk), .rst(rst),
-    .request(request), .requester(requester), .requestLine(2'd2), .requestOwn(requestOwn),
-    .store0(1'b0), .storeLine0(2'd0), .storeData0(8'h00),
-    .store1(store1), .storeLine1(2'd2), .storeData1(8'h5a));
+    .request(request), .requester(requester), .requestOwn(requestOwn),
+    .store0(1'b0), .storeData0(8'h00),
+    .store1(store1), .storeData1(8'h5a));
   always #5 clk = !clk;
 
   task transaction(input who, input own);

@@ -1,43 +1,34 @@
-// Four lines of a processor's cache, kept coherent by the MESI protocol.
+// One line of a processor's cache, kept coherent by the MESI protocol.
 module cache (
-  input        clk, rst,
-  input        store,             // from the processor
-  input  [1:0] storeLine,
-  input  [7:0] storeData,
-  output       stored,            // otherwise it tries again
-  input  [1:0] line,              // of the transaction on the bus
-  input        own,               // which is a read for ownership
-  input        snoop,             // the other cache asks for the line
-  input        fill, shared,      // this cache receives it
-  input  [7:0] fillData,
-  output [1:0] mesi,              // this cache's state and data for that line
-  output [7:0] word
+  input            clk, rst,
+  input            store,           // from the processor
+  input      [7:0] storeData,
+  output           stored,          // otherwise it tries again
+  input            own,             // the transaction on the bus is a read for ownership
+  input            snoop,           // the other cache asks for the line
+  input            fill, shared,    // this cache receives it
+  input      [7:0] fillData,
+  output reg [1:0] state,
+  output reg [7:0] data
 );
   localparam [1:0] I = 0, S = 1, E = 2, M = 3;
-  reg [1:0] state [0:3];
-  reg [7:0] data [0:3];
-  assign mesi = state[line];
-  assign word = data[line];
 
-  wire keep = mesi != I && !(own && mesi == S);   // a shared copy, after a snoop
-  assign stored = store && state[storeLine] >= E;
+  wire keep = state != I && !(own && state == S);
+  assign stored = store && state >= E;
 
-  reg [2:0] i;
-  always @(posedge clk)
-    if (rst)
-      for (i = 0; i < 4; i = i + 1)
-        state[i] <= I;
-    else begin
-      if (snoop)
-        state[line] <= {1'b0, keep};
-      if (stored) begin
-        state[storeLine] <= M;
-        data[storeLine] <= storeData;
-      end
-      if (fill) begin
-        state[line] <= own ? M : shared ? S : E;
-        if (mesi == I)
-          data[line] <= fillData;
-      end
+  always @(posedge clk) begin
+    if (snoop)
+      state <= {1'b0, keep};        // S or I
+    if (stored) begin
+      state <= M;
+      data <= storeData;
     end
+    if (fill) begin
+      state <= own ? M : shared ? S : E;
+      if (state == I)
+        data <= fillData;
+    end
+    if (rst)
+      state <= I;
+  end
 endmodule

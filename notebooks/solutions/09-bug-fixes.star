@@ -7,7 +7,8 @@ no_stale_read = "wbCamHit |=> ##5 !dramRdReq"
 
 def test(ready):
     quiet = dict(evict=0, evictAddr=0x40, miss=0, missAddr=0x40, kind=1, dramWrAck=0, enbl=1)
-    return [quiet | dict(dramPkEn=ready), dict(evict=1), dict(evict=0, miss=1), dict(miss=0)] + [{}] * 6
+    story = [dict(evict=1), dict(evict=0, miss=1), dict(miss=0)]
+    return [quiet | dict(dramPkEn=ready)] + story + [{}] * 6
 
 # %% 1. The path still depends on dramPkEn, so the type stays 2. But the other path is safe too.
 ungated = fixed.replace("    if (enbl)\n", "")

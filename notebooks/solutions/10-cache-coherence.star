@@ -1,14 +1,15 @@
 # Solutions to the exercises of 10-cache-coherence.ipynb. In the course's folder: assay run solutions/10-cache-coherence.star
 
 # %%
-fixed = rtl.load(["rtl/cache.v", "rtl/bus.v"]).replace("!(own && mesi == S)", "!own").replace(
-    "assign stored = store &&", "assign stored = store && !(snoop && storeLine == line) &&")
+fixed = rtl.load(["rtl/cache.v", "rtl/bus.v"]).replace("!(own && state == S)", "!own").replace(
+    "assign stored = store &&", "assign stored = store && !snoop &&")
 
 def check(claim, **options):
     return rtl.classify(fixed, testbench="rtl/bus_tb.v", property=claim, **options)
 
 # %% 1. The snoop is 13 cycles before the end. The data pass through outgoing and incoming, two bits at a time.
-newest = check("disable iff (rst) snoop && !agent && mesi1 == M && mesi0 == I |-> ##13 word0 == $past(word1, 13)")
+newest = check("disable iff (rst) snoop && !agent && mesi1 == M && mesi0 == I" +
+               " |-> ##13 word0 == $past(word1, 13)")
 expect(newest, "proved")
 newest
 
