@@ -47,7 +47,7 @@ type bugfixCommand struct {
 
 	BMC      *int     `group:"Search" name:"bmc" placeholder:"STEPS" help:"With no test, check this many cycles after reset."`
 	Prove    bool     `group:"Search" help:"With no test, prove the assertions from reset."`
-	Show     []string `group:"Search" placeholder:"SIGNAL" help:"Signals to show in a counterexample of --bmc or --prove."`
+	Show     []string `group:"Search" placeholder:"SIGNAL" help:"Signals to show in place of the usual ones."`
 	Settle   *string  `group:"Search" enum:"auto,window,paths" placeholder:"auto|window|paths" help:"How to settle a Type 2: all paths at once, or one by one."`
 	MaxPaths *int     `group:"Search" placeholder:"N" help:"How many distinct paths to classify or explore."`
 	Depth    *int     `group:"Search" placeholder:"N" help:"How many cycles to search from reset for a failure that was found from an arbitrary state."`
@@ -126,7 +126,6 @@ func (c *bugfixCommand) conflict() error {
 		{len(tasks) > 1, "give only one of --testbench, --vcd, --inputs, --bmc and --prove"},
 		{len(c.Properties) > 1 && !c.fromReset(), "a fix is classified by one --property"},
 		{c.Effort != 0 && c.BMC != nil, "--bmc searches for no invariant, so it takes no --effort"},
-		{len(c.Show) > 0 && !c.fromReset(), "--show needs --bmc or --prove"},
 		{c.fromReset() && (len(c.Before) > 0 || c.Settle != nil || c.MaxPaths != nil || c.Depth != nil || c.MaxCycles != nil),
 			"--before, --settle, --max-paths, --depth and --max-cycles need a test"},
 		{len(c.Testbench) == 0 && (c.BenchTop != "" || len(c.Plusargs) > 0), "--bench-top and --plusarg need --testbench"},
@@ -161,7 +160,8 @@ func (c *bugfixCommand) classify(ctx context.Context, options bugfix.Options) (a
 	if err != nil {
 		return nil, verdict.Unknown, err
 	}
-	return fixview.NewFix(result), result.Verdict, nil
+	shown, err := fixview.NewFix(result, c.Show)
+	return shown, result.Verdict, err
 }
 
 func (c *bugfixCommand) request(options bugfix.Options) (request bugfix.Request, err error) {

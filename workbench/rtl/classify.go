@@ -77,11 +77,13 @@ func classify(call *cell.Call) (starlark.Value, error) {
 	if before != nil {
 		request.Before = new(forEngine(call, *before))
 	}
+	show := optionalStrings(call, "show")
 	result, err := bugfix.Classify(call.Context, request)
 	if err != nil {
 		return nil, err
 	}
-	return fixClass().New(fixview.NewFix(result)), nil
+	shown, err := fixview.NewFix(result, show)
+	return wrapped(fixClass(), shown, err)
 }
 
 // versions returns the sources after the fix and, if it was given, before. A design that is given

@@ -17,7 +17,7 @@ func checkMethods() []cell.Method[*design] {
 	parameters := func(first ...cell.Parameter) []cell.Parameter {
 		return withChecking(append(first,
 			cell.Parameter{Name: "properties", Default: "None", Doc: "SVA text or the label of an assertion, or a list of them; None takes every assertion in the source"},
-			cell.Parameter{Name: "show", Default: "None", Doc: "a signal or a list of them, to show in a counterexample in place of the usual ones"}, topParameter())...)
+			topParameter())...)
 	}
 	return []cell.Method[*design]{{
 		Name: "bmc", Summary: "Looks for a violation in the first cycles after reset.", Details: "The verdict is at best `bounded`.",

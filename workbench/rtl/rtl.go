@@ -33,6 +33,7 @@ func Module() cell.Module {
 // withChecking adds the parameters of every function that checks a property.
 func withChecking(parameters ...cell.Parameter) []cell.Parameter {
 	return append(slices.Clip(parameters),
+		cell.Parameter{Name: "show", Default: "None", Doc: "a signal or a list of them, to show in waveforms in place of the usual ones"},
 		cell.Parameter{Name: "assume", Default: "None", Doc: "SVA text or a label, or a list of them, that every run is taken to meet. The source's own `assume property` always apply"},
 		cell.Parameter{Name: "clock", Default: "None", Doc: "such as `\"clk\"` or `\"negedge clk\"`; None takes that of the property"},
 		cell.Parameter{Name: "reset", Default: "None", Doc: "the inputs to hold at the start of a search from reset, such as `\"rst\"` or `\"!rst_n\"`, or `\"none\"`; None finds them"},

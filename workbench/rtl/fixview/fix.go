@@ -15,24 +15,35 @@ type Fix struct {
 	*bugfix.Result
 	Paths []*Path
 	Bug   *Path // the failure of the version before the fix, or nil
+	rows  []Row // for its waveforms, if the user chose them
 }
 
-// NewFix prepares a result to be shown. It draws nothing yet.
-func NewFix(result *bugfix.Result) *Fix {
+// NewFix prepares a result whose waveforms show the given signals or, with none, the usual ones. It draws nothing yet.
+func NewFix(result *bugfix.Result, show []string) (*Fix, error) {
 	f := &Fix{Result: result}
+	if result.Graph != nil {
+		var err error
+		if f.rows, err = rowsOf(result.Graph, show); err != nil {
+			return nil, err
+		}
+	}
 	for _, path := range result.Paths {
 		shown := newPath(path, result.Run, f.signals())
 		shown.size, shown.changes = result.Size, f.changes(false)
 		f.Paths = append(f.Paths, shown)
 	}
 	if result.Before != nil && result.Before.Failure != nil {
-		f.Bug = newPath(result.Before.Failure, result.Before.Run, f.signals())
+		earlier := signals{names: result.Signals, property: result.Property}
+		if len(show) > 0 {
+			earlier.names = show // by name, since that version is another graph and may lack some
+		}
+		f.Bug = newPath(result.Before.Failure, result.Before.Run, earlier)
 		f.Bug.changes = f.changes(true)
 	}
-	return f
+	return f, nil
 }
 
-func (f *Fix) signals() signals { return signals{f.Signals, f.Property} }
+func (f *Fix) signals() signals { return signals{f.Signals, f.Property, f.rows} }
 
 func (f *Fix) changes(removed bool) []bugfix.Change {
 	if f.Before == nil {
@@ -63,7 +74,7 @@ func (f *Fix) Failure() *Trace {
 	if !f.Verdict.Fails() || f.Counterexample == nil {
 		return nil
 	}
-	t := counterexampleTrace(f.Counterexample, f.Property)
+	t := counterexampleTrace(f.Counterexample, f.Property, f.rows)
 	if f.Counterexample.Origin == bugfix.FromObserved {
 		t.departures = departures(f.Counterexample, f.Run)
 	}
@@ -108,7 +119,7 @@ func (f *Fix) body() plotting.View {
 		page = append(page, plotting.Heading("Before the fix"), f.BeforeView())
 	}
 	if f.Counterexample != nil && !f.Verdict.Fails() {
-		details = plotting.Page{details, proofview.Unprinted(plotting.Fold("The failure from an arbitrary state", counterexampleTrace(f.Counterexample, f.Property).View()))}
+		details = plotting.Page{details, proofview.Unprinted(plotting.Fold("The failure from an arbitrary state", counterexampleTrace(f.Counterexample, f.Property, f.rows).View()))}
 	}
 	return append(page, invariantView(f.Invariant), proofview.Listed("Conditions that no explored path met", f.Untried),
 		caveats(f.Assumptions, f.Notes), f.pathsView(), details, f.matchesView())

@@ -39,11 +39,7 @@ func (r *Report) Trace(outcome *bugfix.Outcome) *Trace {
 	if outcome.Counterexample == nil || !outcome.Verdict.Fails() {
 		return nil
 	}
-	t := counterexampleTrace(outcome.Counterexample, outcome.Text)
-	if r.rows != nil {
-		t.Rows, t.title = r.rows, ""
-	}
-	return t
+	return counterexampleTrace(outcome.Counterexample, outcome.Text, r.rows)
 }
 
 // failing returns the properties with a counterexample, those with the report's verdict first.

@@ -146,6 +146,20 @@ func plainRows(g *graph.Graph, names []string) (rows []Row) {
 	return rows
 }
 
+// withoutCopies leaves out each signal of an instance that only repeats an earlier row, unless the property names it.
+func withoutCopies(g *graph.Graph, rows []Row, property string) []Row {
+	seen := map[graph.Node]bool{}
+	return slices.DeleteFunc(rows, func(row Row) bool {
+		origin := row.node
+		for g.At(origin).Op == graph.Assign {
+			origin = g.At(origin).Arguments[0]
+		}
+		repeats := seen[origin]
+		seen[origin] = true
+		return repeats && strings.Contains(row.Name, ".") && !strings.Contains(property, row.Name)
+	})
+}
+
 func portsAndRegisters(run *replay.Run) (names []string) {
 	g := run.Graph
 	for _, signal := range g.Signals {

@@ -40,17 +40,20 @@ type Trace struct {
 type signals struct {
 	names    []string
 	property string
+	chosen   []Row // by the user, in place of names
 }
 
 // newTrace shows a window with a few cycles on each side, or all of a short run.
 func newTrace(run *replay.Run, shown signals, window *waveform.Window) *Trace {
 	const margin, short = 3, 30
-	t := &Trace{Run: run, Rows: plainRows(run.Graph, shown.names), Last: min(run.Len(), maxShown) - 1, window: window}
+	t := &Trace{Run: run, Rows: withoutCopies(run.Graph, plainRows(run.Graph, shown.names), shown.property), Last: min(run.Len(), maxShown) - 1, window: window}
 	t.focus = strings.FieldsFunc(shown.property, func(r rune) bool { return strings.ContainsRune(" \t\n!~&|^=<>+-*?:,(){}[]\\", r) })
 	if len(t.Rows) == 0 {
 		t.Rows = plainRows(run.Graph, portsAndRegisters(run))
 	}
-	if len(t.Rows) > maxDrawn {
+	if shown.chosen != nil {
+		t.Rows = shown.chosen
+	} else if len(t.Rows) > maxDrawn {
 		t.title = fmt.Sprintf("%d of %d signals; show() takes any other", maxDrawn, len(t.Rows))
 		t.Rows = t.Rows[:maxDrawn]
 	}
@@ -63,9 +66,9 @@ func newTrace(run *replay.Run, shown signals, window *waveform.Window) *Trace {
 	return t
 }
 
-func counterexampleTrace(c *bugfix.Counterexample, property string) *Trace {
+func counterexampleTrace(c *bugfix.Counterexample, property string, chosen []Row) *Trace {
 	const lead = 40
-	t := newTrace(c.Run, signals{c.Signals, property}, &waveform.Window{From: c.Match.Start, To: c.Match.End, Label: "window"})
+	t := newTrace(c.Run, signals{c.Signals, property, chosen}, &waveform.Window{From: c.Match.Start, To: c.Match.End, Label: "window"})
 	t.Counterexample, t.mark = c, &waveform.Mark{Step: c.Match.End, Label: "fails"}
 	// What sets a failure up matters too, from where the run is no longer the test's.
 	if c.Origin != bugfix.FromTest {

@@ -68,7 +68,8 @@ rows = [dict(rst=True, take=0, drop=0, force_open=0), dict(rst=False, take="1'b1
 columns = {"rst": [1, 0], "take": [0, 1, 0, None], "drop": 0, "force_open": 0}
 table(rows).csv(scratch + "/inputs.csv")
 for inputs in [rows, columns, table(rows), scratch + "/inputs.csv"]:
-    assumed = rtl.classify(fixed, inputs=inputs, property=takes, assume="!force_open")
+    assumed = rtl.classify(fixed, inputs=inputs, property=takes, assume="!force_open", show=["held", "uses[1:0]"])
+    expect(assumed.run[2], {"held": 1, "uses[1:0]": 1})
     expect([assumed.verdict, assumed.trace, assumed.run.eval("uses")], ["proved", None, [None, 0, 1, 1]])
 expect(any(["force_open" in assumption for assumption in assumed.assumptions]))
 expect(assumed.run.show("uses[0]", "uses[3:1]", cycles=(1, 2)).table().rows, [
