@@ -17,7 +17,7 @@ import (
 )
 
 // peerLimit stops a model checker. It then counts as this long, which understates the ratio.
-const peerLimit = time.Minute
+const peerLimit = 30 * time.Second
 
 // scrubbedQueue is a write-back queue that a lookup must find every line in. After 200 lines have
 // passed through, its entries are scrubbed one by one, each leaving the CAM for a cycle. A bypass

@@ -377,6 +377,18 @@ func TestFromReset(t *testing.T) {
 	}
 }
 
+func TestDeepFailureThroughAnArray(t *testing.T) {
+	report, err := bugfix.Prove(t.Context(), bugfix.Question{Properties: []string{"!(n == 100 && m[3] == 2 && kept[1] == 1)"}, Sources: module(`
+		reg [6:0] n; reg [1:0] m [0:3], kept [0:1];
+		always @(posedge clk) if (rst) begin n <= 0; m[3] <= 0; end else begin n <= n + 1; m[{a, b}] <= {c, d}; if (n == 127) kept[a] <= 0; end`)})
+	if err != nil || report.Verdict != verdict.Refuted {
+		t.Fatalf("%v, %v", report, err)
+	}
+	if found := report.Properties[0].Counterexample; found.Match.End <= 100 || found.Simulator == "none" {
+		t.Errorf("%+v", found)
+	}
+}
+
 func TestBadRequests(t *testing.T) {
 	for want, change := range map[string]func(*bugfix.Request){
 		"exactly one of a test bench":     func(r *bugfix.Request) { r.Test = bugfix.Test{} },

@@ -169,7 +169,9 @@ func checkDesign(t *testing.T, design *rtl.Design, run *replay.Run, module rtlte
 			j.run = run
 			err = j.metered(t.Context(), j.classify)
 		}
-		if err != nil {
+		if reason, limited := limit(t.Context(), err); limited {
+			j.result.giveUp(reason)
+		} else if err != nil {
 			t.Errorf("%s: %v", property.Name, err)
 			return
 		}

@@ -2,6 +2,7 @@ package bugfix
 
 import (
 	"context"
+	"errors"
 
 	"assay/engines/bugfix/claim"
 	"assay/engines/bugfix/pdr"
@@ -48,7 +49,7 @@ func (s *subject) reach(ctx context.Context, c *claim.Claim, rules claim.Rules) 
 		r.proved, r.steps = true, 1
 		return r, s.certify(ctx, sys, found.Clauses)
 	case found.Status == solver.Sat:
-		if err := r.search(ctx, c, rules, found.Depth, s.Solver); err != nil || r.failure != nil {
+		if err := r.retrace(ctx, c, rules, sys, found); err != nil || r.failure != nil {
 			return r, err
 		}
 	}
@@ -60,6 +61,24 @@ func (s *subject) reach(ctx context.Context, c *claim.Claim, rules claim.Rules) 
 		return r, err
 	}
 	return r, r.search(ctx, c, rules, rules.Checked+s.Depth, counted(patiently))
+}
+
+// retrace replays the run that pdr found, unless a short search finds a shortest one.
+func (r *reached) retrace(ctx context.Context, c *claim.Claim, rules claim.Rules, sys *system.System, found pdr.Result) error {
+	last := len(found.Inputs) - 1
+	if last <= 2*DefaultDepth {
+		if err := r.search(ctx, c, rules, last, counted(briefly)); err != nil || r.failure != nil {
+			return err
+		}
+	}
+	stimulus, err := c.Stimulus(ctx, sys, found.Start, found.Inputs)
+	if err != nil {
+		return err
+	}
+	if r.failure, err = replayed(ctx, c, stimulus, rules, FromReset); errors.Is(err, errUnsound) { // a large array misled it
+		return r.search(ctx, c, rules, last, counted(patiently))
+	}
+	return err
 }
 
 func (r *reached) search(ctx context.Context, c *claim.Claim, rules claim.Rules, last int, factory solver.Factory) error {

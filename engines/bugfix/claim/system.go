@@ -1,11 +1,17 @@
 package claim
 
 import (
+	"context"
 	"fmt"
+	"math/big"
+	"slices"
 
 	"assay/engines/bugfix/notation"
 	"assay/engines/bugfix/temporal"
 	"assay/engines/logic"
+	"assay/engines/rtl/bitvec"
+	"assay/engines/rtl/graph"
+	"assay/engines/rtl/replay"
 	"assay/engines/system"
 )
 
@@ -45,4 +51,36 @@ func (c *Claim) System(store *logic.Store, goal Goal, rules Rules) (*system.Syst
 	}
 	sys.Properties = []system.Property{{Name: c.Property.Name, Condition: store.Not(goal.of(monitor(c.Property, "$", rules.Checked)))}}
 	return sys, names
+}
+
+// Stimulus returns a run of the claim's system. start has values for its state variables, or for
+// Select of their words, and inputs for its inputs in each cycle.
+func (c *Claim) Stimulus(ctx context.Context, sys *system.System, start map[logic.Term]*big.Int, inputs [][]*big.Int) (replay.Stimulus, error) {
+	g, store := c.Graph, sys.Store
+	stimulus, err := c.Idle(ctx, len(inputs))
+	if err != nil {
+		return stimulus, err
+	}
+	for i, n := range c.Cone.States {
+		symbol, memory := sys.State[i].Symbol, g.Memory(n)
+		if memory == nil {
+			stimulus.Start[n] = bitvec.FromBig(start[symbol], g.Width(n))
+			continue
+		}
+		for address := range uint64(memory.Words) {
+			word := start[store.Select(symbol, graph.ConstTerm(store, bitvec.New(address, memory.AddressWidth)))]
+			if word == nil {
+				break
+			}
+			stimulus.Memories[n].Set(address, bitvec.FromBig(word, g.Width(n)).Refine(memory.Contents.At(address)))
+		}
+	}
+	for i, n := range slices.Concat(c.Cone.Inputs, c.Cone.Unknowns) {
+		for cycle, values := range stimulus.Cycles {
+			if values[n] = bitvec.FromBig(inputs[cycle][i], g.Width(n)); i >= len(c.Cone.Inputs) {
+				values[n] = values[n].WithMask(bitvec.Ones(g.Width(n)))
+			}
+		}
+	}
+	return stimulus, nil
 }

@@ -1,9 +1,11 @@
 package pdr
 
 import (
+	"math/big"
 	"slices"
 
 	"assay/engines/logic"
+	"assay/engines/solver"
 	"assay/engines/solver/eager/circuit"
 	"assay/engines/solver/eager/effort"
 	"assay/engines/solver/eager/encode"
@@ -26,7 +28,8 @@ type netlist struct {
 	*circuit.Circuit
 	store        *logic.Store
 	latches      []latch
-	latchOf      []*latch // by the index of its input
+	inputs       []circuit.Word // of the system
+	latchOf      []*latch       // by the index of its input
 	allowed, bad circuit.Bit
 }
 
@@ -148,6 +151,9 @@ func newNetlist(sys *system.System, meter *effort.Meter) *netlist {
 			add(store.Select(v.Symbol, address), word, a.read(v.Init, address), a.read(v.Next, address))
 		}
 	}
+	for _, input := range sys.Inputs {
+		n.inputs = append(n.inputs, encoder.Bits(input.Symbol))
+	}
 	for _, constraint := range sys.Constraints {
 		n.allowed = n.And(n.allowed, encoder.Bits(a.rewrite(constraint.Condition))[0])
 	}
@@ -186,6 +192,31 @@ func (n *netlist) clause(c cube) logic.Term {
 	return n.store.Or(literals...)
 }
 
+// trace returns the run that starts in an obligation's cube, which has initial states.
+func (n *netlist) trace(first *obligation) Result {
+	result := Result{Status: solver.Sat, Start: map[logic.Term]*big.Int{}}
+	for _, l := range n.latches {
+		if result.Start[l.word] == nil {
+			result.Start[l.word] = new(big.Int)
+		}
+		if _, set := slices.BinarySearch(first.cube, l.now); set || l.initial == circuit.True {
+			result.Start[l.word].SetBit(result.Start[l.word], l.bit, 1)
+		}
+	}
+	for o := first; o != nil; o = o.next {
+		assignment := make(circuit.Assignment, len(n.latchOf))
+		for _, input := range o.set {
+			assignment[input.Index()] = true
+		}
+		values := make([]*big.Int, len(n.inputs))
+		for i, input := range n.inputs {
+			values[i] = assignment.Unsigned(input)
+		}
+		result.Inputs = append(result.Inputs, values)
+	}
+	return result
+}
+
 // A justifier finds latches whose values, with those of the inputs, are enough to make some bits hold.
 type justifier struct {
 	*netlist
@@ -194,18 +225,25 @@ type justifier struct {
 	evaluated, justified []uint32 // by index: the last round in which it was
 	values               []bool
 	needed               cube
+	set                  []circuit.Bit // the inputs that must be true for it; the others may be false
 }
 
-func (j *justifier) justify(leaf func(circuit.Bit) bool, targets ...circuit.Bit) cube {
+// A move is some states, and the inputs that are set to make something hold in all of them.
+type move struct {
+	cube
+	set []circuit.Bit
+}
+
+func (j *justifier) justify(leaf func(circuit.Bit) bool, targets ...circuit.Bit) move {
 	if j.values == nil {
 		j.evaluated, j.justified, j.values = make([]uint32, len(j.latchOf)), make([]uint32, len(j.latchOf)), make([]bool, len(j.latchOf))
 	}
-	j.leaf, j.round, j.needed = leaf, j.round+1, nil
+	j.leaf, j.round, j.needed, j.set = leaf, j.round+1, nil, nil
 	for _, target := range targets {
 		j.explain(target)
 	}
 	slices.Sort(j.needed)
-	return j.needed
+	return move{j.needed, j.set}
 }
 
 func (j *justifier) holds(b circuit.Bit) bool {
@@ -243,6 +281,8 @@ func (j *justifier) explain(b circuit.Bit) {
 		}
 		if j.latchOf[b.Index()] != nil {
 			j.needed = append(j.needed, b)
+		} else if b&1 == 0 {
+			j.set = append(j.set, b)
 		}
 	case j.holds(yes) == j.holds(no) && j.free(no) && (j.holds(test) || j.free(yes)):
 		j.explain(yes)

@@ -4,7 +4,7 @@
 // Frame k holds clauses that are true of all states reachable in k steps. Bad states of
 // the last frame are blocked one cube at a time, back towards the initial states, until
 // two frames agree. Nothing that it finds is trusted: callers prove the clauses
-// again by induction, and find a violation again by bounded model checking.
+// again by induction, and replay a violation.
 package pdr
 
 import (
@@ -12,6 +12,7 @@ import (
 	"context"
 	"errors"
 	"math"
+	"math/big"
 	"slices"
 	"time"
 
@@ -40,7 +41,10 @@ const (
 type Result struct {
 	Status  solver.Status
 	Clauses []logic.Term // if Unsat: inductive together, and enough for the properties
-	Depth   int          // if Sat: a step by which they fail, unless a large array misled the search
+	// If Sat, this run fails in its last step, unless a large array misled the search. Start has
+	// the state variables, and Select of the words of small arrays. Inputs are by step, in the system's order.
+	Start  map[logic.Term]*big.Int
+	Inputs [][]*big.Int
 }
 
 // A frame has the cubes that are blocked up to its own step, but not known to be blocked after it.
@@ -103,8 +107,8 @@ func (s *search) run(ctx context.Context) (Result, error) {
 			} else if !failing {
 				break
 			}
-			if depth, reached, err := s.block(ctx, s.justifier.justify(p.holds, s.allowed, s.bad)); reached || err != nil {
-				return Result{Status: solver.Sat, Depth: depth}, err
+			if first, err := s.block(ctx, s.justifier.justify(p.holds, s.allowed, s.bad)); first != nil || err != nil {
+				return s.trace(first), err
 			}
 		}
 	}
@@ -178,14 +182,14 @@ func (s *search) initial(c cube) bool { return !slices.ContainsFunc(c, s.neverIn
 
 // blocked asks whether a cube without initial states can be entered from outside itself, from the frame before level.
 // If not, it returns a part of the cube for which the same holds. Otherwise it returns states that enter it, if they are wanted.
-func (s *search) blocked(ctx context.Context, c cube, level int, wantCause bool) (part, cause cube, err error) {
+func (s *search) blocked(ctx context.Context, c cube, level int, wantCause bool) (part cube, cause move, err error) {
 	p, nexts := s.prover(level-1), s.nexts(c)
 	on := s.switches[p.queries]
 	p.exclude(c, on.Not())
 	entered, err := s.solve(ctx, p, append([]circuit.Bit{on}, nexts...)...)
 	switch {
 	case err != nil:
-		return nil, nil, err
+		return nil, cause, err
 	case entered && wantCause:
 		cause = s.justifier.justify(p.holds, append(nexts, s.allowed)...)
 	case !entered:
@@ -198,17 +202,18 @@ func (s *search) blocked(ctx context.Context, c cube, level int, wantCause bool)
 	return part, cause, nil
 }
 
-// An obligation is a cube from which a bad state is so many steps away, to be blocked at a level.
+// An obligation is a cube to be blocked at a level. Its move leads to the next one or, if there is none, is bad.
 type obligation struct {
-	cube
-	level, steps int
+	move
+	level int
+	next  *obligation
 }
 
-// block rids the last frame of a cube of bad states, or finds that one is reached.
-func (s *search) block(ctx context.Context, bad cube) (depth int, reached bool, err error) {
+// block rids the last frame of a cube of bad states, or returns the first step of a run that reaches one.
+func (s *search) block(ctx context.Context, bad move) (*obligation, error) {
 	last := len(s.frames) - 1
-	queue := []obligation{{bad, last, 0}} // the lowest level last
-	push := func(o obligation) {
+	queue := []*obligation{{bad, last, nil}} // the lowest level last
+	push := func(o *obligation) {
 		at := len(queue)
 		for at > 0 && queue[at-1].level < o.level {
 			at--
@@ -220,10 +225,11 @@ func (s *search) block(ctx context.Context, bad cube) (depth int, reached bool, 
 	for len(queue) > 0 {
 		o := queue[len(queue)-1]
 		if queue = queue[:len(queue)-1]; s.initial(o.cube) {
-			return o.steps, true, nil
+			return o, nil
 		}
 		if known := s.excludedUpTo(o.cube, o.level); known >= o.level {
-			push(obligation{o.cube, known + 1, o.steps})
+			o.level = known + 1
+			push(o)
 			continue
 		}
 		part, cause, err := s.blocked(ctx, o.cube, o.level, true)
@@ -232,13 +238,13 @@ func (s *search) block(ctx context.Context, bad cube) (depth int, reached bool, 
 			o.level++
 		}
 		if err != nil {
-			return 0, false, err
+			return nil, err
 		}
 		if push(o); part == nil {
-			push(obligation{cause, o.level - 1, o.steps + 1})
+			push(&obligation{cause, o.level - 1, o})
 		}
 	}
-	return 0, false, nil
+	return nil, nil
 }
 
 func (c cube) within(other cube) bool {

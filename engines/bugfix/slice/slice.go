@@ -90,7 +90,7 @@ type Cut struct {
 }
 
 // Cut slices a run of the window that meets its hypothesis. Results call its
-// cycle 0 origin. The branches of the statements in data are taken as data, like gates.
+// cycle 0 origin. The branches and writes of the statements in data are taken as data, like gates.
 func (s *Slicer) Cut(run *replay.Run, origin int, data map[graph.StatementID]bool) *Cut {
 	w := &walk{Slicer: s, run: run, data: data, pieces: map[bits]*piece{}, tests: map[unroll.Moment]*piece{}}
 	goal := w.goal(s.window)
