@@ -61,7 +61,7 @@ func (j *job) searchFrom(ctx context.Context, route *claim.Route, anchors []anch
 			continue
 		}
 		tried[a] = true
-		finding, err := j.claim.Search(ctx, claim.Search{Last: a.depth, Rules: rules.Later(a.cycle), Solver: counted(briefly), Run: j.run, Anchor: a.cycle, Along: route})
+		finding, err := j.claim.Search(ctx, claim.Search{Last: a.depth, Rules: rules.Later(a.cycle), Solver: counted(briefly), Run: j.run, Anchor: a.cycle, Along: route, Tidy: counted(briefly)})
 		if err != nil {
 			return nil, err
 		}
@@ -145,8 +145,21 @@ func (j *job) follow(ctx context.Context, cycle int, inputs []map[graph.Node]bit
 			return nil, err
 		}
 		if failure != nil {
-			return &Counterexample{Origin: FromObserved, Match: failure.Match, Run: failure.Run, Offset: offset, Departs: cycle - offset}, nil
+			return &Counterexample{Origin: FromObserved, Match: failure.Match, Run: failure.Run, Offset: offset, Departs: j.departure(cycle, inputs) - offset}, nil
 		}
 	}
 	return nil, nil
+}
+
+// departure returns the first cycle in which some inputs, which start in a cycle, are not the test's, or else their last.
+func (j *job) departure(cycle int, inputs []map[graph.Node]bitvec.Value) int {
+	for _, values := range inputs[:len(inputs)-1] {
+		if cycle == j.run.Len() || slices.ContainsFunc(j.claim.Cone.Inputs, func(n graph.Node) bool {
+			return !values[n].Chosen().Same(j.run.Value(n, cycle).Chosen())
+		}) {
+			break
+		}
+		cycle++
+	}
+	return cycle
 }

@@ -10,7 +10,6 @@ import (
 	"assay/engines/logic"
 	"assay/engines/rtl/graph"
 	"assay/engines/rtl/replay"
-	"assay/engines/solver"
 )
 
 // A pin says that a register, or a word of an array, starts as in the test.
@@ -34,7 +33,11 @@ func (j *job) arbitrary(ctx context.Context) (*Counterexample, error) {
 			pins = append(pins, pin{read.Array, read.Address, w.StartWord(read.Array, read.Address), j.store.Select(contents, read.Address)})
 		}
 	}
-	model, err := w.nearest(ctx, pins)
+	wishes := make([]logic.Term, len(pins))
+	for i, p := range pins {
+		wishes[i] = j.store.Eq(p.term, p.observed)
+	}
+	model, err := claim.Nearest(ctx, counted(briefly)(j.store), j.store, w.failure(), w.model, wishes, 2*len(wishes))
 	if err != nil {
 		return nil, err
 	}
@@ -53,34 +56,6 @@ func (j *job) arbitrary(ctx context.Context) (*Counterexample, error) {
 	}
 	found.Signals = signalsOf(j.claim, names)
 	return found, nil
-}
-
-// nearest returns a model that fails and keeps so many pins that it can keep no other.
-func (w *witness) nearest(ctx context.Context, pins []pin) (*logic.Model, error) {
-	s, model := counted(briefly)(w.Store), w.model
-	defer s.Close()
-	s.Assert(w.Store.And(w.failure()...))
-	for groups := [][]pin{pins}; len(groups) > 0; groups = groups[1:] {
-		var equalities []logic.Term
-		for _, p := range groups[0] {
-			equalities = append(equalities, w.Store.Eq(p.term, p.observed))
-		}
-		if solver.Falsifies(w.Store, model, equalities) {
-			answer, err := s.Check(ctx, solver.Query{Assume: equalities, Model: true})
-			if err != nil {
-				return nil, err
-			}
-			if answer.Status != solver.Sat {
-				if half := len(groups[0]) / 2; half > 0 {
-					groups = append(groups, groups[0][:half], groups[0][half:])
-				}
-				continue
-			}
-			model = answer.Model
-		}
-		s.Assert(w.Store.And(equalities...))
-	}
-	return model, nil
 }
 
 func (w *witness) differences(model *logic.Model, pins []pin, observed, needed replay.Stimulus) (differences []Difference) {

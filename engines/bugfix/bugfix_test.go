@@ -274,6 +274,24 @@ func TestCounterexampleKeepsToThePath(t *testing.T) {
 	}
 }
 
+func TestCounterexampleChangesNoMoreThanItMust(t *testing.T) {
+	r := classify(t, bugfix.Request{
+		Sources:  module("reg [3:0] past = 0; reg q = 0; always @(posedge clk) begin past <= {past, b ^ c}; q <= !(^past && d); end"),
+		Property: "a |-> ##4 q", Test: table("a,b,c,d;1,1,0,0;0,1,1,0;0,0,0,0;0,1,1,0;0,1,0,0"), Options: bugfix.Options{NoSimulator: true},
+	})
+	var changed []string
+	for cycle := range r.Counterexample.Run.Len() {
+		for _, name := range []string{"a", "b", "c", "d"} {
+			if n := r.Graph.Signal(name).Node; !r.Counterexample.Run.Value(n, cycle).Same(r.Run.Value(n, cycle)) {
+				changed = append(changed, fmt.Sprint(name, "@", cycle))
+			}
+		}
+	}
+	if !slices.Equal(changed, []string{"d@3"}) || r.Counterexample.Departs != 3 {
+		t.Errorf("it changes %v, from cycle %d on", changed, r.Counterexample.Departs)
+	}
+}
+
 func TestExploringPaths(t *testing.T) {
 	request := bugfix.Request{
 		Sources: text(`module m(input clk, a, input [11:0] x); reg [3:0] n; integer i;

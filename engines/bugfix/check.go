@@ -75,7 +75,9 @@ func (q Question) report(ctx context.Context, check func(*subject, *claim.Claim,
 	if len(unfit) > 0 && (len(unfit) == len(s.assertions) || len(q.Properties) > 0) {
 		return nil, unfit[0]
 	}
-	report.summarize()
+	if report.summarize(); report.Verdict.Holds() {
+		report.Summary = qualified(report.Summary, report.Assumptions)
+	}
 	return report, nil
 }
 
@@ -130,7 +132,7 @@ func (s *subject) refuted(ctx context.Context, c *claim.Claim, found *Counterexa
 }
 
 func (s *subject) bound(ctx context.Context, c *claim.Claim, last int, outcome *Outcome) error {
-	search := claim.Search{Last: c.Reset.Cycles + last, Rules: c.FromReset(), Solver: s.Solver}
+	search := claim.Search{Last: c.Reset.Cycles + last, Rules: c.FromReset(), Solver: s.Solver, Tidy: counted(briefly)}
 	finding, err := c.Search(ctx, search)
 	if cleared := finding.Cleared - c.Reset.Cycles; cleared > 0 {
 		outcome.Summary = fmt.Sprintf("no violation in cycles 0 to %d", cleared-1)
@@ -154,7 +156,7 @@ func (s *subject) bound(ctx context.Context, c *claim.Claim, last int, outcome *
 		goal claim.Goal
 		text string
 	}{{claim.Lasts, "the assumptions let no run last until cycle %d"}, {claim.Triggers, "is never triggered in cycles 0 to %d"}} {
-		search.Goal = vacuity.goal
+		search.Goal, search.Tidy = vacuity.goal, nil
 		if finding, err = c.Search(ctx, search); err != nil {
 			return err
 		}

@@ -83,7 +83,7 @@ func (j *job) onPath(ctx context.Context) (*Counterexample, error) {
 	if found, err := j.searchObserved(ctx, route); found != nil || err != nil {
 		return found, err
 	}
-	finding, err := j.claim.Search(ctx, claim.Search{Last: rules.Checked + j.witness.End + j.Depth, Rules: rules, Solver: counted(briefly), Along: route})
+	finding, err := j.claim.Search(ctx, claim.Search{Last: rules.Checked + j.witness.End + j.Depth, Rules: rules, Solver: counted(briefly), Along: route, Tidy: counted(briefly)})
 	if err != nil || finding.Status != solver.Sat {
 		return nil, err
 	}

@@ -71,6 +71,17 @@ func (r *Result) conclude(v verdict.Verdict, method Method, format string, argum
 		Fragile:  "Type 3: from some state the property fails on the test's own control path. ",
 	}
 	r.Verdict, r.Method, r.Summary = v, method, opening[r.Type]+fmt.Sprintf(format, arguments...)
+	if v.Holds() {
+		r.Summary = qualified(r.Summary, r.Assumptions)
+	}
+}
+
+// qualified ends a sentence with the number of assumptions, if there are any.
+func qualified(sentence string, assumptions []string) string {
+	if len(assumptions) == 0 {
+		return sentence
+	}
+	return strings.TrimSuffix(sentence, ".") + ", under " + plural(len(assumptions), "assumption") + "."
 }
 
 func (r *Result) giveUp(reason string) {

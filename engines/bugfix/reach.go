@@ -82,7 +82,7 @@ func (r *reached) retrace(ctx context.Context, c *claim.Claim, rules claim.Rules
 }
 
 func (r *reached) search(ctx context.Context, c *claim.Claim, rules claim.Rules, last int, factory solver.Factory) error {
-	finding, err := c.Search(ctx, claim.Search{Last: last, Rules: rules, Solver: factory})
+	finding, err := c.Search(ctx, claim.Search{Last: last, Rules: rules, Solver: factory, Tidy: counted(briefly)})
 	if r.cleared = max(r.cleared, finding.Cleared); err == nil && finding.Status == solver.Sat {
 		r.failure, err = replayed(ctx, c, finding.Stimulus, rules, FromReset)
 	}

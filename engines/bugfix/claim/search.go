@@ -41,7 +41,9 @@ type Search struct {
 	Anchor int
 	// Retrace keeps to the known bits of Run, inputs too, and leaves only its unknown bits free.
 	Retrace bool
-	Along   *Route // if set, only a first failure on this route counts
+	// Tidy, if set, makes the solver that takes a run's inputs back to those of Run, or else to zeros, wherever it can.
+	Tidy  solver.Factory
+	Along *Route // if set, only a first failure on this route counts
 }
 
 // A Route is a control path through the windows of one shape.
@@ -104,12 +106,13 @@ func (c *Claim) search(ctx context.Context, meter *effort.Meter, search Search, 
 		assumed.step(cycle, func(n graph.Node) logic.Term { return logic.BoolConst(search.Run.Value(n, search.Anchor+cycle).True()) })
 	}
 	var monitor temporal.Monitor
-	var failures []logic.Term
+	var asserted, failures []logic.Term
 	for cycle := 0; cycle <= search.Last; cycle++ {
 		verdict.Report(ctx, verdict.Progress{Task: "searching cycle by cycle", Done: int64(cycle), Total: int64(search.Last) + 1})
 		value := func(n graph.Node) logic.Term { return u.Term(n, cycle) }
 		if allowed := assumed.step(cycle, value); allowed != logic.True {
 			s.Assert(allowed)
+			asserted = append(asserted, allowed)
 		}
 		met := logic.BoolConst(cycle == search.Last)
 		if search.Goal != Lasts {
@@ -127,7 +130,7 @@ func (c *Claim) search(ctx context.Context, meter *effort.Meter, search Search, 
 				return err
 			}
 			if answer.Status == solver.Sat {
-				return c.found(ctx, u, observed, answer.Model, finding)
+				return c.found(ctx, u, search.Tidy, observed, append(asserted, met), answer.Model, finding)
 			}
 		}
 		finding.Cleared++
@@ -136,11 +139,20 @@ func (c *Claim) search(ctx context.Context, meter *effort.Meter, search Search, 
 	return nil
 }
 
-func (c *Claim) found(ctx context.Context, u *unroll.Unrolling, observed replay.Stimulus, model *logic.Model, finding *Finding) (err error) {
+// Tidying asks about so many terms in all its queries, and at most so many queries.
+const tidyTerms, tidyQueries = 1_000_000, 300
+
+func (c *Claim) found(ctx context.Context, u *unroll.Unrolling, tidy solver.Factory, observed replay.Stimulus, formulas []logic.Term, model *logic.Model, finding *Finding) (err error) {
 	if observed.Cycles != nil {
 		finding.Stimulus = Resized(observed, finding.Cleared+1)
 	} else if finding.Stimulus, err = c.Idle(ctx, finding.Cleared+1); err != nil {
 		return err
+	}
+	if tidy != nil {
+		queries := min(tidyTerms/u.Store.Size(formulas...), tidyQueries)
+		if model, err = Nearest(ctx, tidy(u.Store), u.Store, formulas, model, u.Agreement(finding.Stimulus), queries); err != nil {
+			return err
+		}
 	}
 	finding.Status = solver.Sat
 	return u.Apply(model, finding.Stimulus)

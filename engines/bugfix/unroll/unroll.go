@@ -1,8 +1,8 @@
 // Package unroll gives the nodes of a cone their terms, cycle by cycle and only
 // on demand, and converts between solvers' models and concrete runs.
 //
-// A read of an array is resolved into a choice among the writes before it, so the
-// only arrays in a term are those of the start state. Work is counted on a
+// A read of an array is resolved into a choice among the writes before it, or among the words, so
+// the only arrays in a term are those of the start state. Work is counted on a
 // meter, so every method must be called within that meter's Run.
 package unroll
 
@@ -19,6 +19,10 @@ import (
 
 // checkpoint is how often every register gets its term, asked for or not, which bounds the recursion.
 const checkpoint = 64
+
+// maxSplitWidth is the widest address of an array that is taken as separate words,
+// once the writes before a read would outnumber them.
+const maxSplitWidth = 6
 
 // A Moment is a node in a cycle.
 type Moment struct {
@@ -43,6 +47,7 @@ type Unrolling struct {
 	variables []variable
 	reads     []Read
 	read      map[Read]bool
+	cells     map[cell]logic.Term
 }
 
 type variable struct {
@@ -60,7 +65,7 @@ type Read struct {
 func New(store *logic.Store, meter *effort.Meter, cone *graph.Cone, leaves Leaves) *Unrolling {
 	u := &Unrolling{
 		Notation: notation.New(store), Cone: cone, Meter: meter, graph: cone.Graph, leaves: leaves,
-		place: make([]int32, len(cone.Graph.Nodes)), read: map[Read]bool{},
+		place: make([]int32, len(cone.Graph.Nodes)), read: map[Read]bool{}, cells: map[cell]logic.Term{},
 	}
 	for i, n := range cone.Nodes {
 		u.place[n] = int32(i)
@@ -156,6 +161,9 @@ func Writes(g *graph.Graph, array graph.Node, cycle int) func(yield func(Moment)
 }
 
 func (u *Unrolling) word(array graph.Node, address logic.Term, cycle int) logic.Term {
+	if width := u.graph.Memory(array).AddressWidth; width <= maxSplitWidth && 2*cycle >= 1<<width {
+		return u.among(Moment{array, cycle}, graph.Vector(u.Store, address), width, 0)
+	}
 	var hits, words []logic.Term
 	for write := range Writes(u.graph, array, cycle) {
 		u.Meter.Step()
@@ -176,6 +184,48 @@ func (u *Unrolling) word(array graph.Node, address logic.Term, cycle int) logic.
 		word = u.Store.Ite(hit, words[i], word)
 	}
 	return word
+}
+
+// among chooses by the low bits of an address among the words from first on.
+func (u *Unrolling) among(array Moment, address logic.Term, bits int, first uint64) logic.Term {
+	if bits == 0 {
+		return u.stored(cell{array, first})
+	}
+	switch bit := graph.Scalar(u.Store, u.Store.Extract(address, bits-1, bits-1)); bit {
+	case logic.True:
+		return u.among(array, address, bits-1, first+1<<(bits-1))
+	case logic.False:
+		return u.among(array, address, bits-1, first)
+	default:
+		return u.Store.Ite(bit, u.among(array, address, bits-1, first+1<<(bits-1)), u.among(array, address, bits-1, first))
+	}
+}
+
+// A cell is one word of a version of an array.
+type cell struct {
+	Moment
+	address uint64
+}
+
+// stored follows one word through the cycles like a register.
+func (u *Unrolling) stored(c cell) logic.Term {
+	if u.cells[c] != logic.None {
+		return u.cells[c]
+	}
+	u.Meter.Enter()
+	defer u.Meter.Leave()
+	d, memory := u.graph.At(c.Node), u.graph.Memory(c.Node)
+	address := graph.ConstTerm(u.Store, bitvec.New(c.address, memory.AddressWidth))
+	switch {
+	case d.Op == graph.Write:
+		hit := u.Store.And(u.Term(d.Arguments[1], c.Cycle), u.Store.Eq(u.Term(d.Arguments[2], c.Cycle), address))
+		u.cells[c] = u.Store.Ite(hit, u.Term(d.Arguments[3], c.Cycle), u.stored(cell{Moment{d.Arguments[0], c.Cycle}, c.address}))
+	case c.Cycle == 0 || memory.Next == c.Node:
+		u.cells[c] = u.StartWord(c.Node, address)
+	default:
+		u.cells[c] = u.stored(cell{Moment{memory.Next, c.Cycle - 1}, c.address})
+	}
+	return u.cells[c]
 }
 
 // StartWord returns a word of an array in cycle 0.
@@ -212,6 +262,18 @@ func (u *Unrolling) Model(stimulus replay.Stimulus) *logic.Model {
 		}
 	}
 	return model
+}
+
+// Agreement says of each input that has a term, by cycle, that it is as in a stimulus.
+func (u *Unrolling) Agreement(stimulus replay.Stimulus) (equalities []logic.Term) {
+	for cycle, values := range stimulus.Cycles {
+		for _, n := range u.Cone.Inputs {
+			if u.Used(n, cycle) {
+				equalities = append(equalities, u.Store.Eq(u.Term(n, cycle), graph.ConstTerm(u.Store, values[n])))
+			}
+		}
+	}
+	return equalities
 }
 
 func (u *Unrolling) value(bits bitvec.Value) logic.Value {
