@@ -17,7 +17,7 @@
 //
 // Nothing that those packages find is trusted. Proved means that
 // system.Induction has proved the properties together with the invariant, on the
-// original system; refuted means that system.BMC has found and replayed a trace.
+// original system; refuted means that package system has run a trace on it.
 package abstraction
 
 import (
@@ -77,6 +77,8 @@ type Invariant struct {
 type Result struct {
 	system.Result
 	Method Method
+	// Depth is k if only k-induction, for some k above 1, proved the properties.
+	Depth int
 	// Invariants were proved along with the properties, which they make inductive.
 	// If [Abstract] leaves the verdict unknown, they are the reached set, proved alone.
 	Invariants []Invariant
@@ -112,7 +114,9 @@ type job struct {
 	variables []logic.Term   // the given index variables, as bound ones
 	tests     [][]logic.Term // of each given predicate: its atom, or those for less, equal and greater
 
-	doubted *sample.Run // a violation that did not replay
+	simulated bool        // as far as was asked
+	doubted   *sample.Run // a violation that did not replay
+	undecided bool        // nor was it shown to be impossible
 }
 
 func newJob(original *system.System, set predicate.Set, options Options) *job {
@@ -233,7 +237,7 @@ func (j *job) confirm(ctx context.Context, invariants []Invariant, method Method
 }
 
 // giveUp makes every property unknown, for a reason.
-func (j *job) giveUp(reason string) *Result {
+func (j *job) giveUp(reason string) {
 	j.result.Result = system.Result{Verdict: verdict.Unknown, Notes: j.result.Notes}
 	add := func(outcome system.Outcome) {
 		if !slices.Contains(j.result.Properties, outcome) {
@@ -249,7 +253,6 @@ func (j *job) giveUp(reason string) *Result {
 	if len(j.result.Properties) == 0 {
 		j.result.Notes = append(j.result.Notes, reason)
 	}
-	return j.result
 }
 
 // finish turns a time limit into a verdict.
@@ -262,9 +265,12 @@ func (j *job) finish(ctx context.Context, err error) (*Result, error) {
 	}
 	switch {
 	case errors.Is(err, context.DeadlineExceeded), err == nil && j.result.Method == Undecided && errors.Is(ctx.Err(), context.DeadlineExceeded):
-		return j.giveUp("the time limit was reached; allow more time, or give predicates or a helper invariant"), nil
+		j.giveUp("the time limit was reached; allow more time, or give predicates or a helper invariant")
 	case err != nil:
 		return nil, err
+	}
+	if j.result.Verdict == verdict.Unknown && len(j.result.Missing) == 0 {
+		j.advise()
 	}
 	return j.result, nil
 }

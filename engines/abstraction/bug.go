@@ -3,6 +3,7 @@ package abstraction
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"time"
 
@@ -22,22 +23,52 @@ const (
 // simulate explores up to so many states, and reports whether it met a violation that replays.
 func (j *job) simulate(ctx context.Context, states int) (bool, error) {
 	j.explorer.Explore(ctx, min(states, j.explorer.Capacity(verdict.LimitsOf(ctx).Memory)))
+	j.simulated = j.simulated || ctx.Err() == nil
 	run := j.explorer.Violation
 	if run == j.doubted {
 		return false, ctx.Err()
 	}
 	j.doubted = run
 	verdict.Report(ctx, verdict.Progress{Task: "replaying a simulated violation"})
-	found, err := j.bounded(ctx, run.Pin(j.original), run.Steps, j.Solver)
-	if !found {
+	checked, err := system.BMC(ctx, run.Pin(j.original), run.Steps, j.checking())
+	if err != nil {
 		return false, err
 	}
+	if j.undecided = checked.Verdict == verdict.Unknown; !checked.Verdict.Fails() {
+		return false, nil
+	}
+	// What passed did so only for the inputs of this run.
+	checked.Checks = slices.DeleteFunc(checked.Checks, func(check *system.Check) bool { return check.Verdict.Holds() })
+	j.result.Result = *checked
 	// A shortest trace is easier to read, if it comes cheaply.
 	if shorter, err := j.glance(ctx, max(run.Steps-1, 0)); !shorter {
 		j.result.Method = BySimulation
 		return true, err
 	}
 	return true, nil
+}
+
+// march makes one long run of the original system, for what a counter or a timer hides from short ones.
+// It reports whether that met a violation.
+func (j *job) march(ctx context.Context) (bool, error) {
+	const mostSteps, mostTerms = 5000, 500_000
+	steps := min(mostSteps, mostTerms/max(j.store.Size(j.original.Terms()...), 1))
+	return patiently(ctx, func(ctx context.Context) (bool, error) {
+		run, err := system.Simulate(ctx, j.original, system.Simulation{Steps: steps})
+		if err != nil || run.Failure == nil || run.Failure.Verdict != verdict.Refuted {
+			return false, err
+		}
+		failure := run.Failure
+		j.giveUp("the search stopped when " + failure.Subject + " failed")
+		j.result.Verdict, j.result.Checks, j.result.Method = verdict.Refuted, []*system.Check{failure}, BySimulation
+		for index, outcome := range j.result.Properties {
+			if outcome.Name == failure.Subject && outcome.Position == failure.Position {
+				outcome.Verdict, outcome.Summary, outcome.Witness = verdict.Refuted, fmt.Sprintf("fails at step %d", failure.Step), failure
+				j.result.Properties[index] = outcome
+			}
+		}
+		return true, nil
+	})
 }
 
 // bounded reports whether BMC finds a violation, which then is the result.

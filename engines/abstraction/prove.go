@@ -12,7 +12,7 @@ import (
 	"assay/engines/verdict"
 )
 
-const firstSamples = 1200
+const firstSamples, lastSamples = 1200, 20_000
 
 // Prove settles a system's properties and assertions by any means: simulation,
 // BMC, induction, and a search for an invariant over the set's predicates or, if
@@ -129,6 +129,14 @@ func (j *job) lastResort(ctx context.Context, reason string) error {
 	if settled, err := j.confirm(ctx, nil, ByInduction); settled || err != nil {
 		return err
 	}
+	if j.explorer != nil {
+		if found, err := j.simulate(ctx, lastSamples); found || err != nil {
+			return err
+		}
+	}
+	if found, err := j.march(ctx); found || err != nil {
+		return err
+	}
 	if found, err := j.look(ctx, lastDepth); found || err != nil {
 		return err
 	}
@@ -139,7 +147,7 @@ func (j *job) lastResort(ctx context.Context, reason string) error {
 				return false, err
 			}
 			if checked.Verdict == verdict.Proved {
-				j.result.Result, j.result.Method = *checked, ByInduction
+				j.result.Result, j.result.Method, j.result.Depth = *checked, ByInduction, k
 				return true, nil
 			}
 		}

@@ -71,8 +71,12 @@ func (r *Inferred) story() string {
 	}
 	switch {
 	case r.Verdict == verdict.Vacuous:
+	case r.Verdict == verdict.NotInductive:
+		story += "This is no bug yet: a loop's invariants are too weak, and those are not inferred."
+	case found.Depth > 1:
+		story += fmt.Sprintf("No invariant was found, but induction(%d) needs none.", found.Depth)
 	case found.Method == abstraction.BySimulation:
-		story += "Random simulation met the violation, and a bounded check replayed it. There may be a shorter trace."
+		story += "Random simulation met the violation in a run of the model. There may be a shorter trace."
 	case found.Method == abstraction.ByBMC:
 		story += "A bounded check found the violation and replayed it."
 	case found.Method == abstraction.ByInduction:

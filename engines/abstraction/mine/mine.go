@@ -85,7 +85,8 @@ func Mine(ctx context.Context, system *flat.System, explorer *sample.Explorer, v
 	m.probes, m.survey = m.newPanel(explorer.States, probeCount), m.newPanel(explorer.Survey(), surveyCount)
 	for _, rule := range []func(){
 		m.addWindows, m.addTests, m.addModelAtoms, m.addClaimVariants, m.addCompounds, m.addFunctionEquations,
-		m.addComparisons, m.addSums, m.addEquivalences, m.addBits, m.addPreimages, m.addQuantified,
+		m.addComparisons, m.addSums, m.addCongruences, m.addOffsetReads, m.addEquivalences, m.addBits,
+		m.addPreimages, m.addQuantified,
 	} {
 		if ctx.Err() == nil {
 			rule()
