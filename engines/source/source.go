@@ -29,15 +29,22 @@ func Read(path string, limit int64) (File, error) {
 		return File{}, pathError(path, err)
 	}
 	defer file.Close()
+	if info, err := file.Stat(); err == nil && info.Size() > limit {
+		return File{}, tooLarge(path, limit)
+	}
 	var text strings.Builder
 	limited := &io.LimitedReader{R: file, N: limit + 1}
 	if _, err := io.Copy(&text, transform.NewReader(limited, unicode.BOMOverride(transform.Nop))); err != nil {
 		return File{}, pathError(path, err)
 	}
-	if limited.N == 0 {
-		return File{}, &Error{Position: Position{File: path}, Message: fmt.Sprintf("the file is larger than the limit of %g MiB", float64(limit)/(1<<20))}
+	if limited.N == 0 { // a pipe or a device has no size
+		return File{}, tooLarge(path, limit)
 	}
 	return File{Name: path, Text: text.String()}, nil
+}
+
+func tooLarge(path string, limit int64) error {
+	return &Error{Position: Position{File: path}, Message: fmt.Sprintf("the file is larger than the limit of %g MiB", float64(limit)/(1<<20))}
 }
 
 func pathError(path string, err error) error {
