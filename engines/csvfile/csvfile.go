@@ -15,6 +15,9 @@ import (
 	"assay/engines/source"
 )
 
+// maxPadding is how many fields a table may have beyond one for each byte of its text.
+const maxPadding = 1 << 20
+
 // Options settle what the file may leave open. Zero values are read from the file.
 type Options struct {
 	Header    bool // the first row names the columns
@@ -55,7 +58,10 @@ func Parse(ctx context.Context, file source.File, options Options) (Table, error
 		if len(row.Fields) != len(rows[0].Fields) && (len(row.Fields) < filled(rows[0]) || filled(row) > len(rows[0].Fields)) {
 			return Table{}, file.ErrorAt(row.Line, 1, fmt.Sprintf("the row has %d fields, but line %d has %d", len(row.Fields), rows[0].Line, len(rows[0].Fields)))
 		}
-		width = max(width, filled(row))
+		// Short rows are filled up, which must not cost much more than the text did.
+		if width = max(width, filled(row)); width*len(rows) > maxPadding+len(file.Text) {
+			return Table{}, file.ErrorAt(row.Line, 1, fmt.Sprintf("the row has %d fields, far more than the other rows", width))
+		}
 	}
 	for index, row := range rows {
 		rows[index].Fields = append(row.Fields, make([]string, max(0, width-len(row.Fields)))...)[:width]
