@@ -16,8 +16,16 @@ func ReadIntegers(path string) ([]int64, error) {
 	if err != nil {
 		return nil, err
 	}
-	comment := regexp.MustCompile(`(?s:/\*.*?\*/)|(?:#|%|//)[^\r\n]*`)
-	text := comment.ReplaceAllStringFunc(file.Text, func(found string) string { return strings.Repeat(" ", len(found)) })
+	comment := regexp.MustCompile(`(?s:/\*.*?(?:\*/|$))|(?:#|%|//)[^\r\n]*`)
+	text := comment.ReplaceAllStringFunc(file.Text, func(found string) string {
+		if strings.HasPrefix(found, "/*") && !strings.HasSuffix(found[2:], "*/") {
+			err = file.ErrorAtOffset(len(file.Text)-len(found), "this comment is not closed")
+		}
+		return strings.Repeat(" ", len(found))
+	})
+	if err != nil {
+		return nil, err
+	}
 	start, end := 0, len(text)
 	if arrays := regexp.MustCompile(`(\w+)\s*(?:\[[^\]]*\]\s*)*=\s*[{[]([^;=]*)[}\]]`).FindAllStringSubmatchIndex(text, -1); arrays != nil {
 		if len(arrays) > 1 {
