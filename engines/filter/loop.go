@@ -27,7 +27,7 @@ func (f *Implementation) ClosedLoop(ctx context.Context, plant design.TransferFu
 		sign, word = big.NewRat(-1, 1), "positive"
 	}
 	closed := closeLoop(f.ratios(), plant, sign)
-	result, err := f.rootResult([]ratio{closeLoop(idealRatios(f.Design), plant, sign)}, []ratio{closed}, linearOnly,
+	result, err := f.rootResult(ctx, []ratio{closeLoop(idealRatios(f.Design), plant, sign)}, []ratio{closed}, linearOnly,
 		"The feedback is unity and "+word+", with no delay beyond the plant's own, and the plant is exact.")
 	if err != nil {
 		return nil, err

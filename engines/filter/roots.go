@@ -2,6 +2,7 @@ package filter
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math"
 
@@ -85,10 +86,13 @@ func displayRoots(roots []complex128) []Root {
 	return shown
 }
 
-func (f *Implementation) rootResult(ideal, quantized []ratio, assumptions ...string) (result *RootResult, err error) {
+func (f *Implementation) rootResult(ctx context.Context, ideal, quantized []ratio, assumptions ...string) (result *RootResult, err error) {
 	result = &RootResult{Outcome: Outcome{Assumptions: f.Assumptions(assumptions...)}}
 	if result.Ideal, err = mapRoots(ideal, false); err != nil {
 		return nil, err
+	}
+	if errors.Is(ctx.Err(), context.Canceled) { // nothing stops the eigenvalues once they have begun
+		return nil, ctx.Err()
 	}
 	result.Quantized, err = mapRoots(quantized, true)
 	return result, err
@@ -133,7 +137,7 @@ func (f *Implementation) Stable(ctx context.Context) (bool, error) {
 
 // Stability is Stable with its evidence.
 func (f *Implementation) Stability(ctx context.Context) (*RootResult, error) {
-	result, err := f.rootResult(idealRatios(f.Design), f.ratios(), linearOnly)
+	result, err := f.rootResult(ctx, idealRatios(f.Design), f.ratios(), linearOnly)
 	if err != nil {
 		return nil, err
 	}
@@ -151,7 +155,7 @@ func (f *Implementation) MinimumPhase(ctx context.Context) (*RootResult, error) 
 	if order := f.Design.Order(); order > design.MaxRoots {
 		return nil, fmt.Errorf("the filter has order %d; zeros are tested up to order %d", order, design.MaxRoots)
 	}
-	result, err := f.rootResult(idealRatios(f.Design), f.ratios(), linearOnly)
+	result, err := f.rootResult(ctx, idealRatios(f.Design), f.ratios(), linearOnly)
 	if err != nil {
 		return nil, err
 	}
