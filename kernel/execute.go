@@ -50,7 +50,7 @@ func (k *kernel) runCell(ctx context.Context, r request, content executeRequest)
 	failure := k.evaluate(ctx, cell, output)
 	result := output.finish()
 	if content.StoreHistory {
-		k.history = append(k.history, historyEntry{cell, result.Data["text/plain"]})
+		k.history = k.history.with(historyEntry{cell, result.Data["text/plain"]})
 	}
 	if failure != nil {
 		k.publish(r, "error", failure.content())

@@ -11,13 +11,33 @@ import (
 // historySession numbers the only session that the history knows: it is not kept on disk.
 const historySession = 1
 
-// history holds the counted cells, oldest first.
+// The history forgets its oldest cells beyond these limits.
+const (
+	maxHistoryCells = 1000
+	maxHistoryBytes = 8 << 20
+)
+
+// history holds the latest counted cells, oldest first.
 type history []historyEntry
+
+// with returns the history after one more cell, which it keeps however large it is.
+func (h history) with(latest historyEntry) history {
+	first, size := len(h), latest.size()
+	for ; first > 0 && len(h)-first+1 < maxHistoryCells; first-- {
+		if size += h[first-1].size(); size > maxHistoryBytes {
+			break
+		}
+	}
+	clear(h[:first])
+	return append(h[first:], latest)
+}
 
 type historyEntry struct {
 	cell   Cell
 	result json.RawMessage // its value as plain text, or nil
 }
+
+func (e *historyEntry) size() int { return len(e.cell.Code) + len(e.result) }
 
 type historyRequest struct {
 	Access  string `json:"hist_access_type"`

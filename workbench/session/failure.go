@@ -99,7 +99,7 @@ func (s *Session) frameAt(position syntax.Position, function string) frame {
 	return frame{
 		position: source.Position{File: position.Filename(), Line: int(position.Line), Column: int(position.Col)},
 		function: strings.TrimSuffix(function, privateSuffix),
-		lineText: s.sources[position.Filename()].Line(int(position.Line)),
+		lineText: s.sources.byName[position.Filename()].Line(int(position.Line)),
 	}
 }
 

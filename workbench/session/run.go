@@ -163,7 +163,8 @@ func (e *execution) load(thread *starlark.Thread, path string) (starlark.StringD
 	if read := e.session.options.Read; read != nil {
 		read(path)
 	}
-	e.session.sources[file.Name], e.loaded[key] = file, nil
+	e.session.sources.keep(file)
+	e.loaded[key] = nil
 	globals := e.session.newGlobals()
 	if _, err := e.run(file, globals); err != nil {
 		return nil, err

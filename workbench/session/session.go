@@ -38,7 +38,7 @@ type Session struct {
 	builtins starlark.StringDict
 	magics   map[string]*cell.Builtin
 	globals  starlark.StringDict
-	sources  map[string]source.File // by name, for tracebacks into earlier cells
+	sources  sources
 	memory   memoryGuard
 }
 
@@ -48,7 +48,7 @@ func New(options Options) *Session {
 		options:  options,
 		builtins: maps.Clone(starlark.Universe),
 		magics:   map[string]*cell.Builtin{},
-		sources:  map[string]source.File{},
+		sources:  sources{byName: map[string]source.File{}},
 		memory:   memoryGuard{limit: options.Limits.Memory},
 	}
 	for _, module := range options.Modules {
@@ -106,7 +106,8 @@ func (s *Session) ExecutePart(ctx context.Context, file source.File, firstLine i
 	defer cancel(nil)
 	defer s.memory.watch(cancel)()
 
-	s.sources[file.Name] = file
+	s.sources.keep(file)
+	defer s.sources.prune()
 	run := &execution{session: s, output: output, shown: map[string]string{}, loaded: map[string]starlark.StringDict{}}
 	run.thread = &starlark.Thread{Load: run.load}
 	host := &cell.Host{Context: ctx, Display: run.display, Watch: run.watchProgress, Read: s.options.Read,

@@ -211,3 +211,22 @@ func TestAnInterruptStopsTheReadingOfALongArgument(t *testing.T) {
 		t.Errorf("read to the end: %v; failure: %v", read, failure)
 	}
 }
+
+func TestOldSourcesAreForgottenOnlyForNewerFunctions(t *testing.T) {
+	s, count := celltest.NewSession(), 1
+	execute(t.Context(), s, count, "f = lambda x: 1 // x")
+	tracebackAfter := func(code string) string {
+		for range 300 {
+			count++
+			execute(t.Context(), s, count, code)
+		}
+		_, failure := execute(t.Context(), s, 0, "f(0)")
+		return strings.Join(failure.Traceback, "\n")
+	}
+	if got := tracebackAfter("y = 1"); !strings.Contains(got, "1 // x") {
+		t.Errorf("the line is missing from\n%s", got)
+	}
+	if got := tracebackAfter("def g(): pass"); strings.Contains(got, "1 // x") || !strings.Contains(got, "In[1]:1:17") {
+		t.Errorf("want only the position in\n%s", got)
+	}
+}
