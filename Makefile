@@ -1,4 +1,4 @@
-.PHONY: build lab test bench lint dist tools
+.PHONY: build lab test fuzz bench lint dist tools
 
 build: ## the binary, ./assay
 	CGO_ENABLED=0 go build -o assay .
@@ -8,6 +8,13 @@ lab: build ## set up what is missing and open JupyterLab on the course
 
 test: tools ## every test; after a failure, also what the machine lacks
 	go test -count=1 -timeout=20m ./... || { ./assay doctor --tests; exit 1; }
+
+FUZZTIME ?= 30s
+fuzz: tools ## every fuzz target in turn, each for FUZZTIME
+	@grep -rEo --include='*_test.go' '^func Fuzz\w+' . | while IFS=': ' read -r file _ target; do \
+	  echo "$$file $$target"; \
+	  go test -run='^$$' -fuzz="^$$target\$$" -fuzztime=$(FUZZTIME) "$${file%/*}" || exit 1; \
+	done
 
 bench: tools ## speed and memory beside peers; SUBJECTS=kernel runs only that one
 	go run ./bench $(SUBJECTS)

@@ -53,13 +53,12 @@ func absolute(path string) string {
 
 // readUnits returns the files and texts, then the library files; and the library folders.
 func (s Sources) readUnits() (units []unit, folders []string, err error) {
+	seen := map[string]bool{}
 	read := func(path string, library bool) {
-		file, readErr := source.Read(path, slang.MaxSourceSize)
-		if err == nil {
-			err = readErr
-		}
-		if !slices.ContainsFunc(units, func(u unit) bool { return u.path == absolute(path) }) {
-			units = append(units, unit{file, absolute(path), filepath.Dir(absolute(path)), library})
+		if full := absolute(path); err == nil && !seen[full] {
+			var file source.File
+			file, err = source.Read(path, slang.MaxSourceSize)
+			seen[full], units = true, append(units, unit{file, full, filepath.Dir(full), library})
 		}
 	}
 	for _, path := range s.Files {

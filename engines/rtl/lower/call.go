@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"fmt"
 	"math/bits"
 	"strings"
 
@@ -175,7 +176,7 @@ func (p *process) sampled(name string, arguments []*slang.Node) node {
 		}
 	}
 	if cycles > maxDelay {
-		panic(refusal{arguments[1], "$past looks back too far"})
+		panic(refusal{arguments[1], fmt.Sprintf("$past looks back more than %d cycles", maxDelay)})
 	}
 	wasSampling := p.sampling
 	p.sampling = true
