@@ -33,6 +33,7 @@ func subjects() []subject {
 		{"vcd", benchVCD},
 		{"processors", benchProcessors},
 		{"abstraction", benchAbstraction},
+		{"endurance", benchEndurance},
 	}
 }
 
