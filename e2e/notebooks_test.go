@@ -21,6 +21,18 @@ func TestSavedNotebooksAreValid(t *testing.T) {
 	u.validate(notebooks...)
 }
 
+func TestCourseKeepsItsVerdictsAndHasSolutions(t *testing.T) {
+	u := newUser(t)
+	u.run(assay, "course", ".")
+	notebooks, _ := fs.Glob(os.DirFS(u.folder), "*.ipynb")
+	var solutions []string
+	for _, notebook := range notebooks {
+		solutions = append(solutions, filepath.Join("solutions", strings.TrimSuffix(notebook, ".ipynb")+".star"))
+	}
+	u.run(assay, append([]string{"run", "--check"}, notebooks...)...)
+	u.run(assay, append([]string{"run"}, solutions...)...)
+}
+
 // The first two notebooks stand for the course, so that this stays quick as it grows.
 func TestJupyterRunsTheCourse(t *testing.T) {
 	course := os.DirFS("../notebooks")

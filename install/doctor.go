@@ -122,6 +122,8 @@ func examineProgram(ctx context.Context, program tool.Program) Finding {
 	}
 	arguments := []string{"--version"}
 	switch program {
+	case tool.FST2VCD:
+		return finding // it has no option that prints a version
 	case tool.Icarus, tool.Yosys:
 		arguments = []string{"-V"}
 	case tool.Python:
