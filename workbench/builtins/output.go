@@ -11,7 +11,7 @@ import (
 )
 
 // maxText is the longest text that str, repr and print make of a container, in bytes.
-const maxText = 64 << 20
+const maxText = 16 << 20
 
 func outputFunctions() []cell.Function {
 	value := []cell.Parameter{{Name: "value", Doc: "any value"}}

@@ -13,7 +13,7 @@ const maxDepth = 200
 // it stops after about limit bytes. Unlike Value.String, it is safe on a
 // container of any depth, and on one that holds the same part very many times.
 func Repr(value starlark.Value, limit int) (text string, whole bool) {
-	printer := printer{limit: limit}
+	printer := printer{limit: limit, open: map[starlark.Value]bool{}}
 	printer.value(value)
 	text = printer.text.String()
 	if len(text) > limit {
@@ -31,7 +31,8 @@ func Brief(value starlark.Value) string {
 type printer struct {
 	text  strings.Builder
 	limit int
-	path  []starlark.Value // the containers being printed; nil for a tuple, which cannot be compared
+	depth int
+	open  map[starlark.Value]bool // the containers being printed, but for tuples, which cannot hold themselves
 }
 
 func (p *printer) value(value starlark.Value) {
@@ -65,13 +66,15 @@ func (p *printer) value(value starlark.Value) {
 func (p *printer) container(identity starlark.Value, items starlark.Iterable, opening, closing string, print func(starlark.Value)) {
 	p.text.WriteString(opening)
 	defer p.text.WriteString(closing)
-	for _, outer := range p.path {
-		if outer == identity && identity != nil || len(p.path) >= maxDepth {
-			p.text.WriteString("...")
-			return
-		}
+	if p.open[identity] || p.depth >= maxDepth {
+		p.text.WriteString("...")
+		return
 	}
-	p.path = append(p.path, identity)
+	if identity != nil {
+		p.open[identity] = true
+		defer delete(p.open, identity)
+	}
+	p.depth++
 	separator := ""
 	for item := range starlark.Elements(items) {
 		if p.text.Len() > p.limit {
@@ -81,5 +84,5 @@ func (p *printer) container(identity starlark.Value, items starlark.Iterable, op
 		separator = ", "
 		print(item)
 	}
-	p.path = p.path[:len(p.path)-1]
+	p.depth--
 }
