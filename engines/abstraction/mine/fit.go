@@ -165,10 +165,10 @@ func (m *miner) addBest(fits []fit, count int, tier Tier) {
 
 // addFunctionEquations says, for each rigid function, which part of the state it computes from which others.
 func (m *miner) addFunctionEquations() {
-	const kept = 5
-	shallow := func(t term) bool { return t.depth <= 1 || t.pointed }
+	const kept, mostInAll = 5, 3 * maxTried
+	tried := 0
 	for _, function := range m.Fields {
-		if function.Role != flat.Rigid || function.Idle || len(function.Parameters) == 0 {
+		if function.Role != flat.Rigid || function.Idle || len(function.Parameters) == 0 || tried > mostInAll {
 			continue
 		}
 		// Fields are computed on demand, and only then do they apply the function.
@@ -176,33 +176,38 @@ func (m *miner) addFunctionEquations() {
 		for _, result := range results {
 			m.surveyed(result)
 		}
+		applications := m.applications(function, func(t term) bool { return t.depth <= 1 || t.pointed })
+		tried += len(applications)
 		var fits []fit
-		for _, application := range m.applications(function, shallow) {
-			for _, result := range results {
-				if result != application && len(m.Store.Loose(m.Store.Eq(result, application))) <= 1 {
-					fits = append(fits, fit{result, application, explains(m.used(application), m.surveyed(result))})
-				}
-			}
+		for _, result := range results {
+			fits = append(fits, m.explanations(result, applications)...)
 		}
-		m.addBest(slices.DeleteFunc(fits, func(f fit) bool { return f.score < often }), kept, Shallow)
+		m.addBest(fits, kept, Shallow)
 	}
 }
 
-// explains scores how well the applications that runs needed account for a result. Where there
-// are few values to agree on by chance, each disagreement counts against it.
-func explains(applied, result []sample.Number) int {
-	same, different := 0, 0
-	for number, value := range applied {
-		if value == result[number] {
-			same++
-		} else if value != unused {
-			different++
+// explanations returns the applications that often give a result, where runs needed them. If there
+// are few values to agree on by chance, each disagreement counts against one.
+func (m *miner) explanations(result logic.Term, applications []logic.Term) (fits []fit) {
+	const byChance = 100 // per mille
+	column, penalty := m.surveyed(result), 0
+	if perMille(column, rotated(column)) > byChance {
+		penalty = 2
+	}
+	for _, application := range applications {
+		score := 0
+		for number, value := range m.used(application) {
+			if value == column[number] {
+				score++
+			} else if value != unused {
+				score -= penalty
+			}
+		}
+		if score = 1000 * score / max(len(column), 1); score >= often && result != application && len(m.Store.Loose(m.Store.Eq(result, application))) <= 1 {
+			fits = append(fits, fit{result, application, score})
 		}
 	}
-	if chance := perMille(result, rotated(result)); chance > 100 {
-		same -= 2 * different
-	}
-	return 1000 * same / max(len(result), 1)
+	return fits
 }
 
 func rotated(column []sample.Number) []sample.Number {
