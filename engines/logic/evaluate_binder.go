@@ -72,6 +72,7 @@ func (e *Evaluator) body(binder Term, outer scope) func([]Value) Value {
 		captured[v] = e.evaluate(v, outer)
 	}
 	return func(values []Value) Value {
+		e.budget -= len(captured) / 2 // deep nests cost more for each instance
 		inner := maps.Clone(captured)
 		for i, v := range variables {
 			inner[v] = values[i]

@@ -210,7 +210,7 @@ func (s *Solver) catchUp(query solver.Query) {
 	}
 	fresh := s.assertions[s.sent:]
 	s.writer.declare(slices.Concat(fresh, query.Assume, query.Values)...)
-	s.writer.assert(s.store.And(fresh...))
+	s.writer.assertAll(fresh)
 	s.sent = len(s.assertions)
 }
 

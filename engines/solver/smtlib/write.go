@@ -36,6 +36,20 @@ func (w *writer) assert(formula logic.Term) {
 	}
 }
 
+// assertAll asserts declared formulas. One that denies an earlier assumption, as
+// the lemma of a bounded check does, goes by that one's literal and is not spelt again.
+func (w *writer) assertAll(formulas []logic.Term) {
+	var rest []logic.Term
+	for _, formula := range formulas {
+		if name := w.literals[w.store.Not(formula)]; name != "" && !w.store.HasQuantifier(formula) && !w.store.HasLambda(formula) {
+			w.command("(assert (not "+name+"))", "")
+		} else {
+			rest = append(rest, formula)
+		}
+	}
+	w.assert(w.store.And(rest...))
+}
+
 // literal returns a Boolean variable that implies a declared formula and, if
 // that has no quantifier, is implied by it.
 func (w *writer) literal(formula logic.Term) string {
