@@ -15,6 +15,7 @@ import (
 	"assay/engines/solver/auto"
 	"assay/engines/source"
 	"assay/engines/system"
+	"assay/engines/system/instantiate"
 	"assay/engines/uclid"
 	"assay/engines/uclid/control"
 	"assay/engines/verdict"
@@ -281,5 +282,14 @@ func TestAControlBlockWithOnlyLTLIsRefused(t *testing.T) {
 	_, err := control.Run(t.Context(), model, system.Options{Solver: auto.New})
 	if got, ok := errors.AsType[*source.Error](err); !ok || got.Position.Line != 2 || !strings.Contains(got.Message, "not supported") {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestNestedSmallQuantifiersAreNotAllWrittenOut(t *testing.T) {
+	model := load(t, `module main { function f(a : bv6, b : bv6) : bv6;
+		invariant p : exists (a : bv6) :: exists (b : bv6) :: exists (c : bv6) :: exists (d : bv6) :: f(a, b) != f(c, d); }`)
+	problem := instantiate.New(model.Store).Problem([]logic.Term{model.Store.Not(model.System.Properties[0].Condition)}, nil)
+	if problem.Exact() || len(problem.Formulas) > 30000 {
+		t.Errorf("got %d formulas", len(problem.Formulas))
 	}
 }

@@ -100,6 +100,7 @@ func (m *Model) infer(ctx context.Context, request Inference, run func(*system.S
 	if err != nil {
 		return nil, err
 	}
+	result.found.Notes = append(result.found.Notes, texts(m.Unchecked)...)
 	result.Report = m.reportOf(&result.found.Result, shown)
 	return result, nil
 }

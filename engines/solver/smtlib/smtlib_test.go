@@ -97,6 +97,10 @@ func TestIncrementalChecksCoresAndValues(t *testing.T) {
 		if !slices.Equal(core, []logic.Term{p, small}) {
 			t.Errorf("core %v, want p and small", core)
 		}
+		large := store.Less(store.Int(9), x)
+		check(t, s, solver.Query{Assume: []logic.Term{large}}, solver.Sat)
+		s.Assert(store.Not(large)) // by its literal
+		check(t, s, solver.Query{Assume: []logic.Term{store.Eq(x, store.Int(10))}}, solver.Unsat)
 		s.Assert(store.And(p, even, store.Less(x, store.Int(4)), store.Eq(store.Div(x, store.Int(0)), store.Int(7))))
 		values = check(t, s, solver.Query{Values: []logic.Term{x, store.Div(store.Int(2), store.Int(0))}}, solver.Sat).Values
 		if got := store.Format(values[0]) + " " + store.Format(values[1]); got != "2 7" {

@@ -101,6 +101,8 @@ func (r *run) read(f *frame, variable *check.Variable) logic.Term {
 // valueOf returns what a cell holds in the current view. Locals have no past.
 func (r *run) valueOf(c *cell, variable *check.Variable) logic.Term {
 	switch {
+	case c.alias != nil:
+		return r.resolve(c.alias)
 	case variable.Role >= check.Constant:
 	case r.view.ago > 0 && r.inTransition:
 		// The step under way has begun, so one step ago is the state that it started from.
@@ -117,6 +119,9 @@ func (r *run) valueOf(c *cell, variable *check.Variable) logic.Term {
 }
 
 func (r *run) earlier(f *frame, e *check.Expression) logic.Term {
+	if read := e.Arguments[0]; read.Operator == check.Read && read.Variable.Role == check.Local {
+		syntax.Fail(e, "%s is local, so it has no earlier value; copy it to another variable first", read.Variable.Name)
+	}
 	defer func(outer view) { r.view = outer }(r.view)
 	if e.Operator == check.Old && r.entry >= 0 {
 		r.view.atEntry = true
@@ -143,21 +148,51 @@ func (r *run) substitute(variables []*check.Variable, values []logic.Term) func(
 	}
 }
 
+// An alias is the argument of a define, or the member of a group, behind a name.
+// It stands for its text, so under old or past it is lowered again.
+type alias struct {
+	frame      *frame
+	expression *check.Expression
+	view       view
+	term       logic.Term // in that view
+}
+
+func (r *run) aliasOf(f *frame, e *check.Expression) *alias {
+	return &alias{f, e, r.view, r.term(f, e)}
+}
+
+func (r *run) resolve(a *alias) logic.Term {
+	if a.view == r.view {
+		return a.term
+	}
+	r.relowered++
+	return r.term(a.frame, a.expression)
+}
+
+// substituteAliases is substitute for aliases, of which any may be nil.
+func (r *run) substituteAliases(variables []*check.Variable, aliases []*alias) func() {
+	restore := r.substitute(variables, make([]logic.Term, len(variables)))
+	for index, variable := range variables {
+		r.locals[variable].alias = aliases[index]
+	}
+	return restore
+}
+
 func (r *run) expand(f *frame, e *check.Expression) logic.Term {
 	home, parameters := r.frameOf(f, e.Owner), e.Function.Parameters
-	values, groups := make([]logic.Term, len(parameters)), map[*check.Variable][]logic.Term{}
+	values, groups := make([]*alias, len(parameters)), map[*check.Variable][]*alias{}
 	var key []byte
 	for index, argument := range e.Arguments {
-		var parts []logic.Term
+		var parts []*alias
 		if argument.Type.Kind == check.Group {
 			parts = r.group(f, argument)
 			groups[parameters[index]] = parts
 		} else {
-			values[index] = r.term(f, argument)
+			values[index] = r.aliasOf(f, argument)
 			parts = values[index : index+1]
 		}
 		for _, part := range parts {
-			key = binary.AppendUvarint(key, uint64(part))
+			key = binary.AppendUvarint(key, uint64(r.resolve(part)))
 		}
 		key = append(key, byte(logic.None))
 	}
@@ -165,12 +200,16 @@ func (r *run) expand(f *frame, e *check.Expression) logic.Term {
 	if known, ok := r.defined[call]; ok {
 		return known
 	}
-	defer r.substitute(parameters, values)()
+	defer r.substituteAliases(parameters, values)()
 	for parameter, group := range groups {
-		defer func(outer []logic.Term) { r.groups[parameter] = outer }(r.groups[parameter])
+		defer func(outer []*alias) { r.groups[parameter] = outer }(r.groups[parameter])
 		r.groups[parameter] = group
 	}
+	relowered := r.relowered
 	result := r.term(home, e.Function.Body)
+	if r.relowered > relowered {
+		return result // it depends on more than the arguments' present values
+	}
 	if r.defined == nil {
 		r.defined = map[application]logic.Term{}
 	}
@@ -199,11 +238,15 @@ func (r *run) binder(f *frame, e *check.Expression) logic.Term {
 }
 
 // group returns the members of a group: a declared one, a parameter or a bound input.
-func (r *run) group(f *frame, e *check.Expression) []logic.Term {
+func (r *run) group(f *frame, e *check.Expression) []*alias {
 	home := r.frameOf(f, e.Owner)
 	switch {
 	case e.Operator == check.Apply:
-		return r.terms(home, e.Function.Body.Arguments)
+		members := make([]*alias, len(e.Function.Body.Arguments))
+		for index, member := range e.Function.Body.Arguments {
+			members[index] = r.aliasOf(home, member)
+		}
+		return members
 	case e.Variable.Role == check.Input:
 		return r.group(home.parent, home.instance.Inputs[e.Variable])
 	}
@@ -213,8 +256,8 @@ func (r *run) group(f *frame, e *check.Expression) []logic.Term {
 func (r *run) overGroup(f *frame, e *check.Expression) logic.Term {
 	members := r.group(f, e.Arguments[0])
 	var parts []logic.Term
-	for tuple := range logic.Tuples(slices.Repeat([][]logic.Term{members}, len(e.Variables))) {
-		restore := r.substitute(e.Variables, tuple)
+	for tuple := range logic.Tuples(slices.Repeat([][]*alias{members}, len(e.Variables))) {
+		restore := r.substituteAliases(e.Variables, tuple)
 		parts = append(parts, r.term(f, e.Arguments[1]))
 		restore()
 	}

@@ -61,6 +61,7 @@ type cell struct {
 	value  logic.Term
 	symbol logic.Term // its state variable or latch, if it has one
 	input  logic.Term // what a transition reads in place of the latch
+	alias  *alias     // what it stands for, in place of a value
 }
 
 // A frame is an instance of a module, or the module's own constants.

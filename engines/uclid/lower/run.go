@@ -18,7 +18,7 @@ type run struct {
 	inTransition bool
 
 	locals  map[*check.Variable]*cell
-	groups  map[*check.Variable][]logic.Term
+	groups  map[*check.Variable][]*alias
 	journal []entry
 	path    logic.Term
 	entry   int  // the journal's length when the running procedure began, or -1
@@ -31,6 +31,7 @@ type run struct {
 	rehearsing bool              // only to see what a loop writes
 
 	defined     map[application]logic.Term // since the last write
+	relowered   int                        // aliases, so far
 	work, depth int
 }
 
@@ -47,7 +48,7 @@ type view struct {
 }
 
 func (l *Lowering) newRun(ctx context.Context) *run {
-	return &run{Lowering: l, context: ctx, locals: map[*check.Variable]*cell{}, groups: map[*check.Variable][]logic.Term{}, path: logic.True, entry: -1}
+	return &run{Lowering: l, context: ctx, locals: map[*check.Variable]*cell{}, groups: map[*check.Variable][]*alias{}, path: logic.True, entry: -1}
 }
 
 // spend counts work, and refuses a model that unfolds without end.

@@ -87,6 +87,9 @@ func (p *parser) expect(text string) {
 }
 
 func (p *parser) unexpected(wanted string) {
+	if p.at("=") && (wanted == "')'" || wanted == "the end of the expression") {
+		Fail(p.token, "expected %s, found '='; to compare, write ==", wanted)
+	}
 	Fail(p.token, "expected %s, found %s", wanted, p.token)
 }
 

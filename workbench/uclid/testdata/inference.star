@@ -92,3 +92,7 @@ lock.with_invariants({"odd name": "held"})  ### "cannot name an invariant"
 lock.with_invariants({"typo": "hled"})  ### "unknown name hled"
 # ---
 lock.with_invariants("var extra : boolean;")  ### "expected 'invariant'"
+# ---
+# What is left unchecked is listed with an inferred proof too.
+timed = uclid.parse("module main { var b : boolean; init { b = true; } invariant set : b; property[LTL] stays : G(b); }")
+expect(["stays is not checked" in note for note in timed.prove().notes], [True])

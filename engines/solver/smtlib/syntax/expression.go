@@ -51,7 +51,7 @@ func Parse(file source.File) ([]Expression, error) {
 			at++
 			continue
 		case ';':
-			at += lengthUntil(text[at:], "\n")
+			at += lengthUntil(text[at:], "\r\n")
 			continue
 		case '(':
 			if len(open) > MaxNesting {
