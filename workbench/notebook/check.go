@@ -17,10 +17,13 @@ type Verdict struct {
 	Word  string
 }
 
+// VerdictWords is a regular expression for every verdict and status.
+const VerdictWords = `proved|bounded|refuted|not-inductive|vacuous|unknown|(?:ir)?reproducible|inconsistent|incomplete|no-counterexample|no-verdict|unreadable`
+
 // Verdicts returns those of each cell.
 func (n *Notebook) Verdicts() map[*Cell][]Verdict {
 	// Tables and printed text carry verdicts too, with no JSON.
-	words := regexp.MustCompile(`\b(proved|bounded|refuted|not-inductive|vacuous|unknown|(ir)?reproducible|inconsistent|incomplete|no-counterexample|no-verdict|unreadable)\b`)
+	words := regexp.MustCompile(`\b(` + VerdictWords + `)\b`)
 	all := map[*Cell][]Verdict{}
 	for _, cell := range n.Cells {
 		for _, output := range cell.Outputs {

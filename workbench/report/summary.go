@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"regexp"
 	"strings"
 
 	"assay/workbench/notebook"
@@ -12,30 +13,51 @@ import (
 
 // A summary is one row of the table of verdicts.
 type summary struct {
-	Section, Link  string
-	Word, Sentence string
+	Section, Link string
+	Words         words
+	Sentence      string
 }
 
-// summarize returns the row for an output that is a result.
-func summarize(stored *notebook.Output) (summary, bool) {
-	var result struct{ Verdict, Status string }
-	_ = json.Unmarshal(stored.Data[session.ResultType], &result) // other outputs have neither field
-	word := cmp.Or(result.Verdict, result.Status)
-	headline, _, _ := strings.Cut(stored.As("text/plain"), "\n")
-	return summary{Word: word, Sentence: strings.TrimPrefix(headline, word+": ")}, word != ""
-}
+// words are verdicts or statuses.
+type words []string
 
-// Tally counts the verdicts of each kind, in the order in which they first appear.
-func (p page) Tally() string {
-	var words []string
+// String counts those of each kind, in the order in which they first appear.
+func (all words) String() string {
+	if len(all) == 1 {
+		return all[0]
+	}
+	var kinds []string
 	counts := map[string]int{}
-	for _, row := range p.Verdicts {
-		if counts[row.Word]++; counts[row.Word] == 1 {
-			words = append(words, row.Word)
+	for _, word := range all {
+		if counts[word]++; counts[word] == 1 {
+			kinds = append(kinds, word)
 		}
 	}
-	for index, word := range words {
-		words[index] = fmt.Sprint(counts[word], " ", word)
+	for index, word := range kinds {
+		kinds[index] = fmt.Sprint(counts[word], " ", word)
 	}
-	return strings.Join(words, ", ")
+	return strings.Join(kinds, ", ")
+}
+
+// summarize returns the row for an output that is a result, or a table with verdicts in it.
+func summarize(stored *notebook.Output) (row summary, ok bool) {
+	var result struct{ Verdict, Status string }
+	_ = json.Unmarshal(stored.Data[session.ResultType], &result) // other outputs have neither field
+	if word := cmp.Or(result.Verdict, result.Status); word != "" {
+		headline, _, _ := strings.Cut(stored.As("text/plain"), "\n")
+		return summary{Words: words{word}, Sentence: strings.TrimPrefix(headline, word+": ")}, true
+	}
+	entry := regexp.MustCompile(`<td[^>]*>(?:<b>)?(` + notebook.VerdictWords + `)(?:</b>)?</td>`)
+	for _, match := range entry.FindAllStringSubmatch(stored.As("text/html"), -1) {
+		row.Words, row.Sentence = append(row.Words, match[1]), "The entries shown in a table."
+	}
+	return row, row.Words != nil
+}
+
+// Tally counts all the verdicts in the report.
+func (p page) Tally() (all words) {
+	for _, row := range p.Verdicts {
+		all = append(all, row.Words...)
+	}
+	return all
 }
