@@ -168,6 +168,10 @@ var cases = []struct {
 		body:     "reg [5:0] n; always @(posedge clk) if (rst) n <= 0; else if (a) n <= n + 1;",
 		property: "b |-> n != 50", rows: "1,0,0,0,0;0,1,1,0,0", want: "refuted 3 bmc",
 	}, {
+		name:     "a test that starts without reset is not proved from one",
+		body:     "reg [5:0] n = 1; always @(posedge clk) if (rst) n <= 0; else n <= n + 2;",
+		property: "b |-> n != 51", rows: "0,0,1,0,0", want: "refuted 3 bmc",
+	}, {
 		name:     "an unbounded antecedent needs an invariant",
 		body:     "reg seen; always @(posedge clk) if (a) seen <= 1;",
 		property: "a ##[1:$] b |-> seen", rows: "0,1,0,0,0;0,0,0,0,0;0,0,1,0,0", want: "proved 2 invariant",

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"assay/engines/bugfix/claim"
+	"assay/engines/bugfix/reset"
 	"assay/engines/bugfix/temporal"
 	"assay/engines/rtl/graph"
 	"assay/engines/solver"
@@ -19,12 +20,8 @@ const maxRetraced = 4_000_000
 func (j *job) observe(ctx context.Context) (*Counterexample, error) {
 	verdict.Report(ctx, verdict.Progress{Task: "matching the property"})
 	j.result.Run, j.result.Cycles = j.run, j.run.Len()
-	ready, length, err := j.claim.Reset.Observe(ctx, j.run)
-	if err != nil {
+	if err := j.adoptStart(ctx); err != nil {
 		return nil, err
-	}
-	if j.ready = ready; length > 0 && j.ResetCycles == 0 { // a proof must cover the test's own reset
-		j.claim.Reset.Cycles = min(j.claim.Reset.Cycles, length)
 	}
 	breaches, err := j.breaches(ctx)
 	if err != nil {
@@ -53,6 +50,24 @@ func (j *job) observe(ctx context.Context) (*Counterexample, error) {
 		return j.failureOnUnknowns(ctx, doubtful)
 	}
 	return nil, nil
+}
+
+// adoptStart makes a proof cover the way in which the test starts: with a shorter reset or, from initial values, with none.
+func (j *job) adoptStart(ctx context.Context) error {
+	ready, length, err := j.claim.Reset.Observe(ctx, j.run)
+	g := j.claim.Graph
+	initialised := !slices.ContainsFunc(j.claim.Cone.States, func(n graph.Node) bool {
+		register := &g.Registers[g.At(n).Index]
+		return register.Words == 0 && !register.Past && !register.Initial.Known()
+	})
+	switch j.ready = ready; {
+	case j.ResetCycles > 0:
+	case length > 0:
+		j.claim.Reset.Cycles = min(j.claim.Reset.Cycles, length)
+	case j.Reset == "" && initialised && !j.run.MidRun:
+		j.claim.Reset = reset.Reset{}
+	}
+	return err
 }
 
 // breaches returns the cycles in which the run breaks an assumption, in rising order.
