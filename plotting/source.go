@@ -155,7 +155,7 @@ func (s Source) html() string {
 			cell+`left;white-space:nowrap"><b>%s</b></td>`+
 			cell+`right;white-space:nowrap;border-right:1px solid #999999">%s</td>`+
 			cell+`left">%s</td>`+
-			cell+`left"><i>%s</i></td></tr>`,
+			cell+`left;white-space:nowrap"><i>%s</i></td></tr>`,
 			style, escapeHTML(strings.Join(row.marks, ", ")), row.number, text, escapeHTML(strings.Join(row.notes, "; ")))
 	}
 	out.WriteString("</tbody></table></div>")

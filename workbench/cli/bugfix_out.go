@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode"
 
 	"assay/workbench"
 	"assay/workbench/builtins"
@@ -94,6 +95,23 @@ func (c *bugfixCommand) write(run *invocation, result answer) error {
 	return nil
 }
 
+// commandLine quotes the arguments for a POSIX shell, with a flag to a line.
+func commandLine(arguments []string) string {
+	line := "assay"
+	for _, argument := range arguments {
+		if strings.HasPrefix(argument, "--") {
+			line += " \\\n "
+		}
+		if argument == "" || strings.ContainsFunc(argument, func(r rune) bool {
+			return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("-_./=+,:", r)
+		}) {
+			argument = "'" + strings.ReplaceAll(argument, "'", `'\''`) + "'"
+		}
+		line += " " + argument
+	}
+	return line
+}
+
 // writeReport shows the result as the one output of a notebook.
 func (c *bugfixCommand) writeReport(run *invocation, w io.Writer, result answer) error {
 	bundle, err := result.View().Bundle()
@@ -114,7 +132,7 @@ func (c *bugfixCommand) writeReport(run *invocation, w io.Writer, result answer)
 	}
 	page, err := report.HTML(&notebook.Notebook{Cells: []*notebook.Cell{
 		{Type: notebook.Markdown, Source: notebook.Text(title)},
-		{Type: notebook.Code, Outputs: []*notebook.Output{{Type: notebook.Display, Data: map[string]json.RawMessage{"text/html": markup}}}},
+		{Type: notebook.Code, Source: notebook.Text(commandLine(run.arguments)), Outputs: []*notebook.Output{{Type: notebook.Display, Data: map[string]json.RawMessage{"text/html": markup}}}},
 	}}, report.Options{Name: "assay bugfix", Versions: builtins.Versions(run.context, workbench.Version()), Inputs: provenance.Inputs()})
 	if err == nil {
 		_, err = w.Write(page)

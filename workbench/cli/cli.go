@@ -64,6 +64,7 @@ const (
 type invocation struct {
 	// context carries the limits, and ends on SIGINT or SIGTERM.
 	context        context.Context
+	arguments      []string // as given, for a report to record
 	stdout, stderr io.Writer
 	status         int
 }
@@ -84,7 +85,7 @@ func Main(arguments []string, stdout, stderr io.Writer) (status int) {
 	}()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	run := &invocation{context: ctx, stdout: stdout, stderr: stderr}
+	run := &invocation{context: ctx, arguments: arguments, stdout: stdout, stderr: stderr}
 	err := run.dispatch(arguments)
 	switch {
 	case err == nil:

@@ -68,7 +68,7 @@ func drawnNode(node slice.Node, where string, cycles int) graph.Node {
 		drawn.Strong, drawn.Tone = true, plotting.Neutral
 	case slice.Condition, slice.Aliasing:
 		drawn.Shape = graph.Ellipse
-		drawn.Label += fmt.Sprintf("\nis %s in cycle %d, %s", shortLiteral(node.Value), node.Cycle, where)
+		drawn.Label += fmt.Sprintf("\nis %s @%d\n%s", shortLiteral(node.Value), node.Cycle, where)
 	case slice.Hold:
 		drawn.Label += " = " + shortLiteral(node.Value) + "\nheld"
 		if cycles > 1 {
