@@ -54,6 +54,7 @@ func traceClass() *cell.Class[trace] {
 			evidence("origin", `where a counterexample starts: "test" if it is the test's own run, "observed" if it follows the test and then departs from it, "reset", or "arbitrary"`,
 				func(c failure) starlark.Value { return cell.String(c.Origin) }),
 			evidence("fails_at", "the cycle in which a counterexample fails", func(c failure) starlark.Value { return cell.Int(c.Match.End) }),
+			evidence("on_path", "whether it takes the test's own control path, as that of a Type 3 can", func(c failure) starlark.Value { return starlark.Bool(c.OnPath) }),
 			evidence("simulator", `the simulator that ran its bench and saw the failure, or "none"`, func(c failure) starlark.Value { return stringOrNone(c.Simulator) }),
 			evidence("differences", "if it starts anywhere, a dict for each register that must differ from the test's state, with the value `observed` and the one `needed`", func(c failure) starlark.Value {
 				return cell.List(c.Differences, func(d bugfix.Difference) starlark.Value {

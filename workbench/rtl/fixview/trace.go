@@ -211,6 +211,9 @@ func (t *Trace) provenance() string {
 	default:
 		return "Cycle 0 is an arbitrary state, which may be unreachable, so this run is no evidence of a bug."
 	}
+	if c.OnPath {
+		text += " Its window takes the test's control path."
+	}
 	if c.Offset > 0 {
 		text += fmt.Sprintf(" Its cycle 0 is cycle %d of the test.", c.Offset)
 	}
