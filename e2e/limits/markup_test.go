@@ -57,6 +57,9 @@ var isText = map[string]func(*testing.T, string) error{
 	},
 	".vcd": func(t *testing.T, text string) error {
 		reader, err := vcd.NewReader(t.Context(), "export", strings.NewReader(text))
+		if err != nil {
+			return err
+		}
 		for err == nil {
 			_, err = reader.Next()
 		}
@@ -81,6 +84,14 @@ func forbid(text, anywhere string, exempt *regexp.Regexp, elsewhere string) erro
 		}
 	}
 	return nil
+}
+
+func TestLiveMarkupIsNoticed(t *testing.T) {
+	for kind, check := range isText {
+		if live := markup + "%!d(MISSING)"; check(t, live) == nil {
+			t.Errorf("%s passes as text in %s", live, kind)
+		}
+	}
 }
 
 // Each script is a notebook in which MARKUP stands for the markup. Every view that a cell shows and every file that

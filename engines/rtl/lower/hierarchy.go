@@ -47,6 +47,9 @@ func (l *lowering) members(members []*slang.Node, in *scope) {
 	for i, member := range members {
 		l.spend()
 		name := member.Name()
+		if graph.NeedsEscape(name) {
+			l.graph.Escaped[name] = true
+		}
 		if member.Kind() == "StatementBlock" && name == "" {
 			name = fmt.Sprintf("$block%d", i)
 		}

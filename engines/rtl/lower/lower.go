@@ -68,7 +68,7 @@ type lowering struct {
 func Lower(ctx context.Context, tree *slang.Tree, top *slang.Node, options Options) (g *graph.Graph, err error) {
 	l := &lowering{
 		builder: newBuilder(), ctx: ctx, tree: tree, options: options,
-		graph: &graph.Graph{Top: top.Name(), Statements: make([]graph.Statement, 1), Parameters: map[string]bitvec.Value{}},
+		graph: &graph.Graph{Escaped: map[string]bool{}, Top: top.Name(), Statements: make([]graph.Statement, 1), Parameters: map[string]bitvec.Value{}},
 		types: map[*slang.Node]*dataType{}, literals: map[string]literal{}, variables: map[*slang.Node]*variable{},
 		causes: map[graph.Cause]int{}, pasts: map[pastKey]node{}, propertyNames: map[string]int{}, boxed: map[string]bool{},
 	}

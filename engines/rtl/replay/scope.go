@@ -31,7 +31,7 @@ func newNames(g *graph.Graph) names {
 	n := names{g, make(map[string]int, len(g.Signals))}
 	for i, signal := range g.Signals {
 		if signal.Node != graph.None {
-			n.signals[signal.Name] = i
+			n.signals[vcd.Bracketed(signal.Name)] = i
 		}
 	}
 	return n

@@ -16,13 +16,13 @@ import (
 func (r *Run) WriteVCD(w io.Writer) error {
 	out := bufio.NewWriter(w)
 	signals := r.shownSignals()
-	fmt.Fprintf(out, "$timescale 1ns $end\n$scope module %s $end\n", r.Graph.Top)
+	fmt.Fprintf(out, "$timescale 1ns $end\n$scope module %s $end\n", dumpName(r.Graph.Top))
 	var open []string
 	clock := -1
 	for i, signal := range signals {
 		path := strings.Split(signal.Name, ".")
 		open = changeScope(out, open, path[:len(path)-1])
-		fmt.Fprintf(out, "$var wire %d s%d %s $end\n", signal.Width, i, path[len(path)-1])
+		fmt.Fprintf(out, "$var wire %d s%d %s $end\n", signal.Width, i, dumpName(path[len(path)-1]))
 		if signal.Node == r.Clock.Node && signal.Direction == graph.In {
 			clock = i
 		}
@@ -54,6 +54,14 @@ func (r *Run) WriteVCD(w io.Writer) error {
 	return out.Flush()
 }
 
+// dumpName keeps a name from being read as a keyword.
+func dumpName(name string) string {
+	if strings.HasPrefix(name, "$") {
+		return `\` + name
+	}
+	return name
+}
+
 func (r *Run) shownSignals() []graph.Signal {
 	clocked := map[int]bool{}
 	for i, register := range r.Graph.Registers {
@@ -78,7 +86,7 @@ func changeScope(out io.Writer, from, to []string) []string {
 	}
 	fmt.Fprint(out, strings.Repeat("$upscope $end\n", len(from)-shared))
 	for _, name := range to[shared:] {
-		fmt.Fprintf(out, "$scope module %s $end\n", name)
+		fmt.Fprintf(out, "$scope module %s $end\n", dumpName(name))
 	}
 	return to
 }

@@ -157,11 +157,11 @@ func (r Recording) dumper(record Record, arrays map[string]bool) string {
 		bounds := signal.Dimensions[0]
 		words += bounds.Len()
 		for address := range uint64(bounds.Len()) { // Icarus takes a variable index only if the array starts at 0
-			fmt.Fprintf(&text, "$dumpvars(0, %s.%s);\n", record.Scope, signal.Word(address))
+			fmt.Fprintf(&text, "$dumpvars(0, %s.%s);\n", record.Scope, r.Graph.Reference(signal.Word(address)))
 		}
 	}
 	edge, clock, _ := strings.Cut(r.Graph.ClockName(r.Clock), " ")
-	fmt.Fprintf(&text, "end\nalways @(%s %s.%s) begin\nedges = edges + 1;\nif (edges > %d + 2) $finish;\nend\nendmodule", edge, record.Scope, clock, r.MaxCycles)
+	fmt.Fprintf(&text, "end\nalways @(%s %s.%s) begin\nedges = edges + 1;\nif (edges > %d + 2) $finish;\nend\nendmodule", edge, record.Scope, r.Graph.Reference(clock), r.MaxCycles)
 	return text.String()
 }
 

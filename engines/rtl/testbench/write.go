@@ -73,11 +73,14 @@ func (w *writer) matters(n graph.Node) bool { return w.cone == nil || w.cone.Con
 
 // identifier escapes a name if it must.
 func identifier(name string) string {
-	if strings.ContainsFunc(name, func(r rune) bool { return r != '_' && (r < '0' || r > '9') && (r|0x20 < 'a' || r|0x20 > 'z') }) {
+	if graph.NeedsEscape(name) {
 		return `\` + name + " "
 	}
 	return name
 }
+
+// inside returns the hierarchical name by which the bench reaches a part of the design.
+func (w *writer) inside(name string) string { return "assay_design." + w.g.Reference(name) }
 
 // nameable reports whether a hierarchical name reaches the signal.
 func nameable(signal *graph.Signal) bool {
@@ -187,12 +190,12 @@ func (w *writer) startState() {
 			continue
 		}
 		whole := w.run.Value(signal.Node, 0).Chosen()
-		target, value := "{assay_design."+register.Name+"}", whole.Extract(register.Low, w.g.Width(register.Node))
+		target, value := "{"+w.inside(register.Name)+"}", whole.Extract(register.Low, w.g.Width(register.Node))
 		if value.Same(register.Initial) {
 			continue
 		}
 		if len(signal.Dimensions) > 0 || clocked[register.Signal] == signal.Width { // only a plain vector is indexed by bits
-			target, value = vector("assay_design."+signal.Name, signal), whole
+			target, value = vector(w.inside(signal.Name), signal), whole
 		}
 		if !done[target] {
 			done[target] = true
@@ -211,7 +214,7 @@ func startRemark(initial bitvec.Value) string {
 func (w *writer) startMemory(register *graph.Register, signal *graph.Signal, contents *bitvec.Memory) {
 	set := func(address uint64, word bitvec.Value) {
 		if !word.Chosen().Same(register.Contents.At(address)) {
-			w.line("    {assay_design.%s} = %s;", signal.Word(address), word.Chosen())
+			w.line("    {%s} = %s;", w.inside(signal.Word(address)), word.Chosen())
 		}
 	}
 	if register.Words <= maxFilledWords {
@@ -234,7 +237,7 @@ func (w *writer) cycle(cycle int, previous []bitvec.Value, expectations []Expect
 		switch {
 		case value.Same(previous[i]):
 		case signal.Direction != graph.In:
-			w.line("    force assay_design.%s = %s;", signal.Name, value)
+			w.line("    force %s = %s;", w.inside(signal.Name), value)
 		case len(signal.Dimensions) > 0:
 			indices := elements(signal)
 			for k, index := range indices {
@@ -252,7 +255,7 @@ func (w *writer) cycle(cycle int, previous []bitvec.Value, expectations []Expect
 	}
 	w.line("    #40;")
 	for _, e := range expectations {
-		seen := "assay_design." + e.Signal
+		seen := w.inside(e.Signal)
 		if signal := w.g.Signal(e.Signal); signal != nil && len(signal.Dimensions) > 0 {
 			seen = vector(seen, signal)
 		}

@@ -125,7 +125,11 @@ func (r *Reader) declare(scope string, arguments []string) error {
 
 // plainName undoes the ways in which simulators escape names and write indices.
 func plainName(words []string) string {
-	name := strings.TrimPrefix(strings.Join(words, ""), `\`)
+	return Bracketed(strings.TrimPrefix(strings.Join(words, ""), `\`))
+}
+
+// Bracketed returns a name as a Variable has it: with square brackets for round ones, which some simulators put around indices.
+func Bracketed(name string) string {
 	return strings.ReplaceAll(strings.ReplaceAll(name, "(", "["), ")", "]")
 }
 
