@@ -21,7 +21,8 @@ import (
 
 // scripts maps a script to its answers: one line for each check.
 var scripts = map[string]string{
-	"; lines that end in CR\r(assert false)\r(check-sat)\r": "unsat",
+	"; lines that end in CR\r(assert false)\r(check-sat)\r":  "unsat",
+	"(assert true) ; a comment\r(assert false)\n(check-sat)": "unsat",
 	`(set-logic QF_LIA) (set-info :source |a
 	b|) ; a comment
 	(declare-const x Int) (define-fun twice ((n Int)) Int (+ n n))
