@@ -98,7 +98,7 @@ var mixed = []string{
 	`r = lowpass.fixed("<3,8>").overflow(inputs=(-0.5, 1 / (1 + NUMBER)))`,
 	`table([{"cell": NUMBER, "row": n} for n in range(10)])`,
 	"%%uclid m\nmodule main { var xNUMBER : integer; init { xNUMBER = NUMBER; } next { xNUMBER' = xNUMBER + 1; } invariant up : xNUMBER > 0; }",
-	`counter.bmc(3, properties="total < NUMBER + 100")`,
+	`counter.bmc(10, properties="total < NUMBER + 100")`,
 	`t = counter.simulate(steps=5, seed=NUMBER).trace.eval("total + NUMBER")`,
 	`counter.induction(properties="n < NUMBER + 4").verdict`,
 	`uclid.valid("var x : integer; x < x + NUMBER")`,

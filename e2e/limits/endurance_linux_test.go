@@ -158,3 +158,19 @@ func TestMixedCellsKeepLittle(t *testing.T) {
 	}
 	wantAtRest(t, notebook, &family{}, goroutines)
 }
+
+func TestAModelDoesNotGrowWithItsChecks(t *testing.T) {
+	notebook := newNotebook(t)
+	heapAfter := func(code string) int64 {
+		if err := notebook.Run(guarded(t), code); err != nil {
+			t.Fatal(err)
+		}
+		return workload.LiveHeap()
+	}
+	before := heapAfter(`first = counter.bmc(100, properties="total < 2")`)
+	after := heapAfter("for _ in range(30):\n    counter.symbolic(steps=100)\n" + `expect(first.trace.eval("total + 1", -1), 4)`)
+	if after > before+1<<19 {
+		t.Errorf("the heap grew from %d to %d bytes", before, after)
+	}
+	runtime.KeepAlive(notebook)
+}

@@ -23,6 +23,7 @@ type Model struct {
 	*uclid.Model
 	files   []source.File
 	options uclid.Options
+	terms   int // in the store just after loading
 }
 
 // ReadFiles loads a model from disk.
@@ -62,7 +63,7 @@ func load(ctx context.Context, options uclid.Options, files []source.File) (*Mod
 	if err != nil {
 		return nil, err
 	}
-	return &Model{loaded, files, options}, nil
+	return &Model{loaded, files, options, loaded.Store.Len()}, nil
 }
 
 func modulesOf(files []source.File) ([]*syntax.Module, error) {
@@ -216,9 +217,30 @@ func modelClass() *cell.Class[*Model] {
 		View:   (*Model).view,
 	}
 	for _, topic := range topics() {
-		class.Methods = append(class.Methods, topic.methods...)
+		for _, method := range topic.methods {
+			class.Methods = append(class.Methods, withRenewal(method))
+		}
 	}
 	return class
+}
+
+// withRenewal keeps a model from growing with each check. A store never frees a term, so once checks
+// have doubled it the model is loaded again. Each result gets a copy of the Model, and so keeps its own store.
+func withRenewal(method cell.Method[*Model]) cell.Method[*Model] {
+	const slack = 500 // terms
+	run := method.Run
+	method.Run = func(m *Model, call *cell.Call) (starlark.Value, error) {
+		if m.Store.Len() > 2*m.terms+slack {
+			// The timeout is for the check, which answers unknown if it is too short.
+			fresh, err := load(context.WithoutCancel(call.Context), m.options, m.files)
+			if err != nil {
+				return nil, err
+			}
+			*m = *fresh
+		}
+		return run(new(*m), call)
+	}
+	return method
 }
 
 func (m *Model) contents() string {
