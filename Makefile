@@ -13,7 +13,7 @@ FUZZTIME ?= 30s
 fuzz: tools ## every fuzz target in turn, each for FUZZTIME
 	@grep -rEo --include='*_test.go' '^func Fuzz\w+' . | while IFS=': ' read -r file _ target; do \
 	  echo "$$file $$target"; \
-	  go test -run='^$$' -fuzz="^$$target\$$" -fuzztime=$(FUZZTIME) "$${file%/*}" || exit 1; \
+	  go test -run='^$$' -fuzz="^$$target\$$" -fuzztime=$(FUZZTIME) -fuzzminimizetime=10x "$${file%/*}" || exit 1; \
 	done
 
 bench: tools ## speed and memory beside peers; SUBJECTS=kernel runs only that one

@@ -61,11 +61,12 @@ func FuzzRun(f *testing.F) {
 
 // Any list is read or refused with a position.
 func FuzzList(f *testing.F) {
-	f.Add("// c\n+incdir+.+. +define+A=1+B -DC=\"x y\" -G W=4 \\\n--top-module=m /* d */ -y . +libext+.v -timescale 1ns/1ps \"list.f\" # e\n-F list.f")
+	f.Add("// c\n+incdir+.+. +define+A=1+B -DC=\"x y\" -G W=4 \\\n--top-module=m /* d */ -y . +libext+.v -timescale 1ns/1ps \"list.f\" # e")
+	f.Add("-F list.f")
 	path := filepath.Join(f.TempDir(), "list.f")
 	f.Fuzz(func(t *testing.T, text string) {
-		if strings.Contains(text, "$") || strings.Contains(text, "dev") {
-			t.Skip("it could name a device")
+		if strings.Contains(strings.ToLower(text), "-f") && strings.ContainsAny(text, `/\$`) {
+			t.Skip("it could read a file in another folder")
 		}
 		if err := os.WriteFile(path, []byte(text), 0o666); err != nil {
 			t.Fatal(err)

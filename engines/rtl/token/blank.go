@@ -130,7 +130,10 @@ func (b *blanker) erase(first, end int, replacement string) int {
 		if b.copied = t.end(); b.is(i, "`ifdef", "`ifndef", "`elsif", "`else", "`endif") || b.is(i-1, "`ifdef", "`ifndef", "`elsif") {
 			b.result.WriteString(t.Text)
 		} else {
-			b.result.WriteString(strings.Repeat(" ", len(t.Text)))
+			for line := range strings.Lines(t.Text) { // a string may go on over several
+				text := strings.TrimSuffix(line, "\n")
+				b.result.WriteString(strings.Repeat(" ", len(text)) + line[len(text):])
+			}
 		}
 	}
 	return end
