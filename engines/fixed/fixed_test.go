@@ -50,21 +50,19 @@ func TestRoundingAgreesWithFloatingPoint(t *testing.T) {
 	}
 }
 
-func TestArithmeticAtTheEndsOfTheRange(t *testing.T) {
+func TestFittingAtTheEndsOfTheRange(t *testing.T) {
 	q63, small := Format{1, 63}, Format{4, 4}
-	saturating, wrapping := Arithmetic{Format: q63}, Arithmetic{Format: q63, Overflow: Wrap}
-	third, _ := Arithmetic{Format: small, Rounding: TowardZero}.Divide(-16, 48)
-	tenth, _ := Arithmetic{Format: small, Rounding: Floor}.Quantize(-0.1)
+	past := func(end, distance int64) *big.Int { return new(big.Int).Add(big.NewInt(end), big.NewInt(distance)) }
 	for index, pair := range [][2]int64{
-		{saturating.Multiply(q63.Min(), q63.Min()), math.MaxInt64},
-		{wrapping.Multiply(q63.Min(), q63.Min()), math.MinInt64},
-		{saturating.Subtract(q63.Min(), 1), math.MinInt64},
-		{wrapping.Subtract(q63.Min(), 1), math.MaxInt64},
-		{wrapping.Add(q63.Max(), 2), math.MinInt64 + 1},
+		{q63.FitBig(past(q63.Max(), 1), Saturate), math.MaxInt64},
+		{q63.FitBig(past(q63.Max(), 1), Wrap), math.MinInt64},
+		{q63.FitBig(past(q63.Min(), -1), Saturate), math.MinInt64},
+		{q63.FitBig(past(q63.Min(), -1), Wrap), math.MaxInt64},
+		{q63.FitBig(past(q63.Max(), 2), Wrap), math.MinInt64 + 1},
 		{small.Fit(9*16, Wrap), -7 * 16},
 		{small.Fit(-9*16, Wrap), 7 * 16},
-		{third, -5},
-		{tenth, -2},
+		{TowardZero.Quantize(big.NewRat(-1, 3), 4).Int64(), -5},
+		{Floor.Quantize(big.NewRat(-1, 10), 4).Int64(), -2},
 		{int64(Holding(big.NewInt(-32), 4).Integer), 2},
 		{int64(Holding(big.NewInt(32), 4).Integer), 3},
 	} {
@@ -72,7 +70,7 @@ func TestArithmeticAtTheEndsOfTheRange(t *testing.T) {
 			t.Errorf("case %d: got %d, want %d", index, pair[0], pair[1])
 		}
 	}
-	if _, err := saturating.Quantize(math.NaN()); err == nil {
+	if _, err := Nearest.QuantizeFloat(math.NaN(), 4); err == nil {
 		t.Error("NaN was quantized")
 	}
 }

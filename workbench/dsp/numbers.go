@@ -62,31 +62,33 @@ func arithmeticParameters() []cell.Parameter {
 
 // A quantizer holds the arguments of arithmeticParameters.
 type quantizer struct {
-	fixed.Arithmetic
+	format         fixed.Format
+	rounding       fixed.Rounding
+	overflow       fixed.Overflow
 	unlimited, raw bool
 }
 
 func quantizerOf(call *cell.Call) (q quantizer, err error) {
 	q.unlimited, q.raw = call.Value("overflow") == starlark.None, call.Bool("raw")
-	if q.Format, err = fixed.ParseFormat(call.String("format")); err != nil {
+	if q.format, err = fixed.ParseFormat(call.String("format")); err != nil {
 		return q, err
 	}
-	if q.Rounding, err = fixed.ParseRounding(call.String("rounding")); err != nil || q.unlimited {
+	if q.rounding, err = fixed.ParseRounding(call.String("rounding")); err != nil || q.unlimited {
 		return q, err
 	}
-	q.Overflow, err = fixed.ParseOverflow(call.String("overflow"))
+	q.overflow, err = fixed.ParseOverflow(call.String("overflow"))
 	return q, err
 }
 
 func (q quantizer) apply(exact *big.Rat) (starlark.Value, error) {
-	raw := q.Rounding.Quantize(exact, q.Format.Fraction)
+	raw := q.rounding.Quantize(exact, q.format.Fraction)
 	if !q.unlimited {
-		raw.SetInt64(q.Format.FitBig(raw, q.Overflow))
+		raw.SetInt64(q.format.FitBig(raw, q.overflow))
 	}
 	if q.raw {
 		return starlark.MakeBigInt(raw), nil
 	}
-	value, isExact := q.Format.Exact(raw).Float64()
+	value, isExact := q.format.Exact(raw).Float64()
 	if !isExact {
 		return nil, errors.New("the result has more bits than a float holds; pass raw=True to get it exactly")
 	}
@@ -144,8 +146,8 @@ func operation(name, summary, example string, operate func(x, y *big.Rat) (*big.
 			}
 			operand := func(name string) *big.Rat {
 				exact, ok := exactNumber(call.Value(name))
-				if !ok || q.Format.Exact(fixed.Floor.Quantize(exact, q.Format.Fraction)).Cmp(exact) != 0 {
-					call.Reject(name, fmt.Sprintf("a multiple of 2^-%d, as dsp.quantize returns", q.Format.Fraction))
+				if !ok || q.format.Exact(fixed.Floor.Quantize(exact, q.format.Fraction)).Cmp(exact) != 0 {
+					call.Reject(name, fmt.Sprintf("a multiple of 2^-%d, as dsp.quantize returns", q.format.Fraction))
 				}
 				return exact
 			}

@@ -1,7 +1,6 @@
 package fixed
 
 import (
-	"errors"
 	"fmt"
 	"math"
 	"math/big"
@@ -61,46 +60,3 @@ func (f Format) FitBig(raw *big.Int, mode Overflow) int64 {
 	}
 	return f.Max()
 }
-
-// Arithmetic computes on raw values of one format. Each operation is exact,
-// then rounds once, then fits the range.
-type Arithmetic struct {
-	Format   Format
-	Rounding Rounding
-	Overflow Overflow
-}
-
-// Quantize returns the raw value for a finite number.
-func (a Arithmetic) Quantize(value float64) (int64, error) {
-	raw, err := a.Rounding.QuantizeFloat(value, a.Format.Fraction)
-	if err != nil {
-		return 0, err
-	}
-	return a.fit(raw), nil
-}
-
-// Add returns x + y.
-func (a Arithmetic) Add(x, y int64) int64 {
-	return a.fit(new(big.Int).Add(big.NewInt(x), big.NewInt(y)))
-}
-
-// Subtract returns x - y.
-func (a Arithmetic) Subtract(x, y int64) int64 {
-	return a.fit(new(big.Int).Sub(big.NewInt(x), big.NewInt(y)))
-}
-
-// Multiply returns x * y.
-func (a Arithmetic) Multiply(x, y int64) int64 {
-	product := new(big.Int).Mul(big.NewInt(x), big.NewInt(y))
-	return a.fit(a.Rounding.ShiftBig(product, a.Format.Fraction))
-}
-
-// Divide returns x / y.
-func (a Arithmetic) Divide(x, y int64) (int64, error) {
-	if y == 0 {
-		return 0, errors.New("division by zero")
-	}
-	return a.fit(a.Rounding.Quantize(big.NewRat(x, y), a.Format.Fraction)), nil
-}
-
-func (a Arithmetic) fit(raw *big.Int) int64 { return a.Format.FitBig(raw, a.Overflow) }
