@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"assay/bench/workload"
+	"assay/engines/verdict"
 )
 
 var (
@@ -173,4 +174,16 @@ func TestAModelDoesNotGrowWithItsChecks(t *testing.T) {
 		t.Errorf("the heap grew from %d to %d bytes", before, after)
 	}
 	runtime.KeepAlive(notebook)
+}
+
+func TestSlangKeepsToTheMemoryLimit(t *testing.T) {
+	text := "`define A0 a\n"
+	for level := range 40 {
+		text += fmt.Sprintf("`define A%d (`A%[2]d ^ `A%[2]d)\n", level+1, level)
+	}
+	path := write(t, filepath.Join(t.TempDir(), "design.v"), text+"module m (input a); wire z = `A40; endmodule")
+	ctx := verdict.WithLimits(guarded(t), verdict.Limits{Jobs: 1, Memory: 64 << 20})
+	if err := readerOf("design.v").Read(ctx, path); err == nil || !strings.Contains(err.Error(), "ASSAY_MEMORY") {
+		t.Errorf("got %v; want advice on the limit", err)
+	}
 }

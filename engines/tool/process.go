@@ -31,6 +31,15 @@ func (p *Process) Run() error {
 	return p.Cmd.Run()
 }
 
+// RunWithin is Run with a limit on the bytes of memory; see LimitMemory.
+func (p *Process) RunWithin(memory int64) error {
+	if err := p.Start(); err != nil {
+		return err
+	}
+	p.LimitMemory(memory)
+	return p.Wait()
+}
+
 // Output is [exec.Cmd.Output].
 func (p *Process) Output() ([]byte, error) {
 	defer p.killLeftovers()

@@ -73,19 +73,28 @@ func run(ctx context.Context, scratch string, files *Files, arguments []string) 
 		return "", err
 	}
 	report := filepath.Join(scratch, "diagnostics.json")
-	output, err := tool.Command(ctx, program, slices.Concat(lenient, []string{"--diag-json", report}, arguments)...).CombinedOutput()
-	if err == nil || ctx.Err() != nil {
-		return string(output), ctx.Err()
+	var printed strings.Builder
+	command := tool.Command(ctx, program, slices.Concat(lenient, []string{"--diag-json", report}, arguments)...)
+	command.Stdout, command.Stderr = &printed, &printed
+	err = command.RunWithin(verdict.LimitsOf(ctx).Memory)
+	output := printed.String()
+	switch {
+	case err == nil || ctx.Err() != nil:
+		return output, ctx.Err()
+	case strings.Contains(output, "bad_alloc"):
+		return output, errors.New("slang needs more than the memory limit for these sources; choose a smaller top module, or raise ASSAY_MEMORY")
+	case strings.HasPrefix(err.Error(), "signal:") && strings.TrimSpace(output) == "":
+		return output, fmt.Errorf("slang failed (%w); it may have run out of memory, or of stack on a very long expression", err)
 	}
 	var diagnostics []struct{ Severity, Message, Location string }
 	if data, readErr := os.ReadFile(report); readErr == nil && json.Unmarshal(data, &diagnostics) == nil {
 		for _, diagnostic := range diagnostics {
 			if diagnostic.Severity == "error" || diagnostic.Severity == "fatal error" {
-				return string(output), files.diagnose(diagnostic.Location, diagnostic.Message)
+				return output, files.diagnose(diagnostic.Location, diagnostic.Message)
 			}
 		}
 	}
-	return string(output), fmt.Errorf("slang failed (%w): %.500s", err, strings.TrimSpace(string(output)))
+	return output, fmt.Errorf("slang failed (%w): %.500s", err, strings.TrimSpace(output))
 }
 
 // diagnose turns a message at file:line:column into an error.

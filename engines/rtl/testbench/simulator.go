@@ -17,6 +17,7 @@ import (
 	"assay/engines/rtl/token"
 	"assay/engines/source"
 	"assay/engines/tool"
+	"assay/engines/verdict"
 )
 
 // A Unit is a source file.
@@ -54,7 +55,7 @@ func execute(ctx context.Context, program string, arguments ...string) (string, 
 	var output tail
 	command := tool.Command(ctx, program, arguments...)
 	command.Stdout, command.Stderr = &output, &output
-	err := command.Run()
+	err := command.RunWithin(verdict.LimitsOf(ctx).Memory)
 	if ctx.Err() != nil {
 		err = ctx.Err()
 	}

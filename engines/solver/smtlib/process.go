@@ -51,7 +51,7 @@ func start(ctx context.Context, path string, arguments []string, memory int64) (
 		return nil, fmt.Errorf("starting %s: %w", path, err)
 	}
 	p.input, p.output = input, bufio.NewReader(output)
-	limitMemory(p.command.Process.Pid, memory)
+	p.command.LimitMemory(memory)
 	return p, nil
 }
 

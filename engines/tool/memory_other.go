@@ -1,0 +1,6 @@
+//go:build !linux
+
+package tool
+
+// LimitMemory works only on Linux.
+func (*Process) LimitMemory(int64) {}
