@@ -89,8 +89,10 @@ func (p *process) invoke(subroutine *slang.Node, values []node, at *slang.Node) 
 func (p *process) systemCall(n *slang.Node) node {
 	name, arguments, width := n.Text("subroutine"), n.List("arguments"), p.typeOf(n).width
 	switch name {
-	case "$signed", "$unsigned", "$sampled":
+	case "$signed", "$unsigned":
 		return p.expression(arguments[0])
+	case "$sampled":
+		return p.sample(arguments[0])
 	case "$past", "$rose", "$fell", "$stable", "$changed":
 		return p.sampled(name, arguments)
 	case "$countones":
@@ -112,9 +114,15 @@ func (p *process) systemCall(n *slang.Node) node {
 	case "$isunknown":
 		return p.refuse(n, "$isunknown has no meaning in a model with two states")
 	}
-	for _, argument := range arguments {
-		if argument.Kind() == "Assignment" { // an output, as of $value$plusargs
-			p.assign(argument.Child("left"), p.refused(max(1, p.typeOf(argument).width), p.tree.Position(n), name+" is not modelled"), graph.Blocking, n)
+	for i, argument := range arguments {
+		var written *slang.Node
+		if argument.Kind() == "Assignment" {
+			written = argument.Child("left")
+		} else if i == 0 {
+			written = seed(n)
+		}
+		if written != nil { // an output, as of $value$plusargs
+			p.assign(written, p.refused(max(1, p.typeOf(written).width), p.tree.Position(n), name+" is not modelled"), graph.Blocking, n)
 		} else if len(p.targets(argument)) > 0 {
 			p.effect(argument)
 		}
@@ -123,6 +131,22 @@ func (p *process) systemCall(n *slang.Node) node {
 		return graph.None
 	}
 	return p.refused(width, p.tree.Position(n), name+" is not modelled")
+}
+
+// seed returns the variable that a call of $random or its kin updates, or nil.
+func seed(call *slang.Node) *slang.Node {
+	name, arguments := call.Text("subroutine"), call.List("arguments")
+	if len(arguments) == 0 || name != "$random" && name != "$urandom" && !strings.HasPrefix(name, "$dist_") {
+		return nil
+	}
+	argument := arguments[0]
+	for argument.Kind() == "Conversion" {
+		argument = argument.Child("operand")
+	}
+	if argument.Kind() != "NamedValue" {
+		return nil
+	}
+	return argument
 }
 
 func (b *builder) countOnes(value node, width int) node {
@@ -161,6 +185,15 @@ func (p *process) query(name string, arguments []*slang.Node, width int) node {
 	}[name], width)
 }
 
+// sample returns the value of an expression before the assignments of this cycle.
+func (p *process) sample(n *slang.Node) node {
+	wasSampling := p.sampling
+	p.sampling = true
+	value := p.expression(n)
+	p.sampling = wasSampling
+	return value
+}
+
 // sampled lowers the functions that look at earlier cycles.
 func (p *process) sampled(name string, arguments []*slang.Node) node {
 	clock, cycles, gate := p.clock, 1, p.bit(true)
@@ -178,11 +211,7 @@ func (p *process) sampled(name string, arguments []*slang.Node) node {
 	if cycles > maxDelay {
 		panic(refusal{arguments[1], fmt.Sprintf("$past looks back more than %d cycles", maxDelay)})
 	}
-	wasSampling := p.sampling
-	p.sampling = true
-	now := p.expression(arguments[0])
-	p.sampling = wasSampling
-	text := p.text(arguments[0])
+	now, text := p.sample(arguments[0]), p.text(arguments[0])
 	if name == "$rose" || name == "$fell" {
 		now = p.extract(now, 0, 1)
 	}

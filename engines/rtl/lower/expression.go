@@ -174,6 +174,9 @@ func (p *process) assignment(n *slang.Node, kind graph.StatementKind) node {
 	if n.Is("isNonBlocking") {
 		kind = graph.Nonblocking
 	}
+	if timing := n.Child("timingControl"); timing != nil && (p.kind == initial || !strings.HasPrefix(timing.Kind(), "Delay")) {
+		panic(refusal{n, "an assignment that waits has no meaning in clock cycles"})
+	}
 	left := n.Child("left")
 	if n.Text("op") == "" {
 		value := p.expression(n.Child("right"))
@@ -334,6 +337,9 @@ func (p *process) matches(value node, label *slang.Node, kind string) node {
 	pattern, constant := p.literalOf(label)
 	if !constant {
 		return p.equal(value, p.expression(label))
+	}
+	if p.property != nil && p.calls == 0 && kind == "Normal" && !pattern.value.Known() {
+		return p.refused(1, p.tree.Position(label), "a comparison with x or z has no meaning in a model with two states")
 	}
 	care := p.constant(wildcards(pattern, kind).Not())
 	return p.equal(p.and(value, care), p.fromValue(pattern.value.And(p.values[care]), p.tree.Position(label)))

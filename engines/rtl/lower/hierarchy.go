@@ -90,7 +90,10 @@ func (l *lowering) member(n *slang.Node, name string, in *scope) {
 	case "PrimitiveInstance":
 		l.addItem(n, in, combinational, n, (*process).gate)
 	case "ContinuousAssign":
-		l.addItem(n, in, combinational, n, func(p *process) { p.assignment(n.Child("assignment"), graph.Continuous) })
+		l.addItem(n, in, combinational, n, func(p *process) {
+			p.requireStrong()
+			p.assignment(n.Child("assignment"), graph.Continuous)
+		})
 	case "ProceduralBlock":
 		l.proceduralBlock(n, in)
 	case "NetAlias":
@@ -117,7 +120,10 @@ func (l *lowering) signal(n *slang.Node, in *scope) {
 		l.initializer(n, initializer, in)
 	default:
 		l.addItem(n, in, combinational, initializer, func(p *process) {
-			p.driving(v, func() { p.store(p.whole(v), p.expression(initializer), graph.Continuous, initializer) })
+			p.driving(v, func() {
+				p.requireStrong()
+				p.store(p.whole(v), p.expression(initializer), graph.Continuous, initializer)
+			})
 		})
 	}
 }
@@ -197,6 +203,11 @@ func (l *lowering) instance(n *slang.Node, path string, outer *scope) {
 				v.box, l.declared = box, append(l.declared, v)
 			}
 		}
+		l.later = append(l.later, func() {
+			for _, connection := range n.List("connections") {
+				l.eachBehind(l.tree.Resolve(connection, "ifaceInstance"), func(v *variable) { v.box, v.wordwise = box, false })
+			}
+		})
 	} else {
 		l.members(body.List("members"), inner)
 	}
@@ -206,7 +217,9 @@ func (l *lowering) instance(n *slang.Node, path string, outer *scope) {
 		if v != nil {
 			v.wordwise = false
 		}
-		if expression != nil && port.Kind() == "Port" {
+		if port.Kind() == "InterfacePort" {
+			l.interfaces[port] = l.tree.Resolve(connection, "ifaceInstance")
+		} else if expression != nil && port.Kind() == "Port" {
 			l.addItem(n, outer, combinational, expression, func(p *process) { p.connect(port, v, expression) })
 		}
 	}
@@ -270,7 +283,15 @@ func (l *lowering) topPorts(body *slang.Node) {
 
 var gates = map[string]graph.Op{"and": graph.And, "nand": graph.And, "or": graph.Or, "nor": graph.Or, "xor": graph.Xor, "xnor": graph.Xor}
 
+// requireStrong refuses a driver that leaves its net floating for one of the two values.
+func (p *process) requireStrong() {
+	if p.node.Text("driveStrength0") == "HighZ" || p.node.Text("driveStrength1") == "HighZ" {
+		panic(refusal{p.node, "a strength of highz makes a tri-state, which is not modelled"})
+	}
+}
+
 func (p *process) gate() {
+	p.requireStrong()
 	name := p.node.Referent("primitiveType")
 	op, known := gates[name]
 	if !known && name != "buf" && name != "not" {

@@ -30,6 +30,7 @@ const (
 	maxFillTurns = 1 << 19  // of one in an initial block, which may fill a memory
 	maxNesting   = 2048     // of branches, calls and uncertain turns of a loop
 	maxDelay     = 4096     // cycles in one delay, repetition or $past
+	maxResets    = 2        // asynchronous ones, of one block
 	maxLinkDepth = 1 << 18
 )
 
@@ -52,6 +53,7 @@ type lowering struct {
 	types         map[*slang.Node]*dataType
 	literals      map[string]literal
 	variables     map[*slang.Node]*variable
+	interfaces    map[*slang.Node]*slang.Node // what each interface port is connected to
 	causes        map[graph.Cause]int
 	pasts         map[pastKey]node
 	propertyNames map[string]int
@@ -71,6 +73,7 @@ func Lower(ctx context.Context, tree *slang.Tree, top *slang.Node, options Optio
 		graph: &graph.Graph{Escaped: map[string]bool{}, Top: top.Name(), Statements: make([]graph.Statement, 1), Parameters: map[string]bitvec.Value{}},
 		types: map[*slang.Node]*dataType{}, literals: map[string]literal{}, variables: map[*slang.Node]*variable{},
 		causes: map[graph.Cause]int{}, pasts: map[pastKey]node{}, propertyNames: map[string]int{}, boxed: map[string]bool{},
+		interfaces: map[*slang.Node]*slang.Node{},
 	}
 	defer func() {
 		switch failure := recover().(type) {

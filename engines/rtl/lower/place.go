@@ -317,18 +317,36 @@ func (p *process) storeWord(to place, value node, deferred bool, statement graph
 		}
 		return
 	}
-	write := func(version node) node {
+	write := func(version, enable node) node {
 		return p.make(graph.Definition{
 			Op: graph.Write, Width: p.nodes[version].Width, Index: int32(v.register), Statement: statement,
 			Arguments: [4]node{version, enable, to.address, word(p.wordOf(version, to.address))},
 		})
 	}
-	register.Next = write(register.Next)
+	register.Next = write(register.Next, p.unlessRaced(v, writer{p.item, enable, to.address, to.low, to.width}, to.at))
 	p.writes = append(p.writes, memoryWrite{v, register.Next})
 	if !deferred {
 		if p.versions[v] == graph.None {
 			p.versions[v] = v.wire
 		}
-		p.versions[v] = write(p.versions[v])
+		p.versions[v] = write(p.versions[v], enable)
 	}
+}
+
+// unlessRaced returns whether a write takes effect. If another block writes the same bits in the same cycle, either may win.
+func (p *process) unlessRaced(v *variable, w writer, at *slang.Node) node {
+	raced := p.bit(false)
+	for _, other := range v.writers {
+		if other.item == w.item {
+			break
+		}
+		apart := other.address != w.address && p.isConst(other.address) && p.isConst(w.address)
+		if !apart && other.low < w.low+w.width && w.low < other.low+other.width {
+			raced = p.or(raced, p.and(other.enable, p.equal(other.address, w.address)))
+		}
+	}
+	if v.writers = append(v.writers, w); p.allZero(raced) {
+		return w.enable
+	}
+	return p.and(w.enable, p.not(p.and(raced, p.unknown(1, p.tree.Position(at), "two blocks write one word of "+v.name+" at once"))))
 }

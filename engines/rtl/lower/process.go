@@ -2,6 +2,7 @@ package lower
 
 import (
 	"fmt"
+	"math/bits"
 	"slices"
 
 	"assay/engines/rtl/graph"
@@ -117,7 +118,11 @@ func (p *process) read(v *variable, low, width int) node {
 	if p.property != nil && !v.local && !slices.Contains(p.property.Signals, v.signal) {
 		p.property.Signals = append(p.property.Signals, v.signal)
 	}
-	return p.gather(assigned, low, width, func(low, width int) node { return p.before(v, low, width) })
+	value := p.gather(assigned, low, width, func(low, width int) node { return p.before(v, low, width) })
+	if v.local && p.calls == 0 && p.current.Kind() == "ConcurrentAssertion" && !p.isKnown(value) {
+		panic(refusal{message: "an attempt would keep the value that the automatic variable " + v.name + " has at its start, which is not modelled"})
+	}
+	return value
 }
 
 // before returns bits of a variable that the process has not assigned.
@@ -223,26 +228,28 @@ func (p *process) always() {
 		p.execute(body)
 		return
 	}
-	clock, reset := p.clockAndReset(events, body)
+	clock, resets := p.clockAndResets(events, body)
 	p.clock = p.edge(clock)
 	p.execute(body)
-	p.commitRegisters(reset)
+	p.commitRegisters(p.newResets(resets))
 }
 
-// clockAndReset tells the two apart by the reset being read.
-func (p *process) clockAndReset(events []*slang.Node, body *slang.Node) (clock, reset *slang.Node) {
+// clockAndResets tells them apart by the resets being read.
+func (p *process) clockAndResets(events []*slang.Node, body *slang.Node) (clock *slang.Node, resets []*slang.Node) {
 	if len(events) == 1 {
 		return events[0], nil
 	}
-	if len(events) == 2 && isEdge(events[0]) && isEdge(events[1]) {
-		first, second := p.mentions(body, events[0].Child("expr")), p.mentions(body, events[1].Child("expr"))
-		if first && !second {
-			return events[1], events[0]
-		} else if second && !first {
-			return events[0], events[1]
+	for _, event := range events {
+		if isEdge(event) && p.mentions(body, event.Child("expr")) {
+			resets = append(resets, event)
+		} else {
+			clock = event
 		}
 	}
-	panic(refusal{events[0], "a block may wait for one clock edge, and for one asynchronous reset that it tests"})
+	if len(resets) != len(events)-1 || len(resets) > maxResets {
+		panic(refusal{events[0], "a block may wait for one clock edge, and for an asynchronous reset and set that it tests"})
+	}
+	return clock, resets
 }
 
 func (p *process) edge(event *slang.Node) graph.Clock {
@@ -261,19 +268,29 @@ type asynchronousReset struct {
 	results  map[node]node
 }
 
-func (p *process) newReset(event *slang.Node) *asynchronousReset {
-	if event == nil {
-		return nil
-	}
+// newResets returns one for each way in which some of the events are active, and the others are not.
+func (p *process) newResets(events []*slang.Node) (resets []*asynchronousReset) {
 	final := p.frame
 	p.frame = &frame{}
-	edge := p.edge(event)
-	p.frame = final
-	active := edge.Node
-	if edge.Falling {
-		active = p.not(active)
+	edges := make([]graph.Clock, len(events))
+	for i, event := range events {
+		edges[i] = p.edge(event)
 	}
-	return &asynchronousReset{p, p.test(active, event), p.tree.Position(event), map[node]node{edge.Node: p.bit(!edge.Falling)}}
+	p.frame = final
+	for active := uint(1); active < 1<<len(events); active++ {
+		holds, levels := p.bit(true), map[node]node{}
+		for i, edge := range edges {
+			high := active>>i&1 == 1 != edge.Falling
+			if levels[edge.Node] = p.bit(high); high {
+				holds = p.and(holds, edge.Node)
+			} else {
+				holds = p.and(holds, p.not(edge.Node))
+			}
+		}
+		event := events[bits.TrailingZeros(active)]
+		resets = append(resets, &asynchronousReset{p, p.test(holds, event), p.tree.Position(event), levels})
+	}
+	return resets
 }
 
 // during returns what n is while the reset is active.
@@ -309,21 +326,24 @@ func (r *asynchronousReset) fixed(v *variable, n node) node {
 	return wire
 }
 
-func (p *process) commitRegisters(resetEvent *slang.Node) {
-	reset := p.newReset(resetEvent)
+func (p *process) commitRegisters(resets []*asynchronousReset) {
 	for v, list := range p.outcomes {
 		for len(list) > 0 {
 			count := 1
 			for count < len(list) && list[count].low == list[count-1].end() {
 				count++
 			}
-			p.commitRegister(v, list[:count], reset)
+			p.commitRegister(v, list[:count], resets)
 			list = list[count:]
 		}
 	}
 	for _, w := range p.writes {
 		p.clocks[w.register] = append(p.clocks[w.register], p.clock)
-		if d := p.nodes[w.node]; reset != nil && !p.allZero(reset.during(d.Arguments[1])) {
+		for _, reset := range resets {
+			d := p.nodes[w.node]
+			if p.allZero(reset.during(d.Arguments[1])) {
+				continue
+			}
 			enable := p.and(reset.value, reset.fixed(w.variable, reset.during(d.Arguments[1])))
 			d.Arguments = [4]node{w.visible, enable, reset.fixed(w.variable, reset.during(d.Arguments[2])), reset.fixed(w.variable, reset.during(d.Arguments[3]))}
 			w.visible, p.graph.Registers[w.register].Reset = p.make(d), true
@@ -332,7 +352,7 @@ func (p *process) commitRegisters(resetEvent *slang.Node) {
 }
 
 // commitRegister makes one register of adjacent segments.
-func (p *process) commitRegister(v *variable, list segments, reset *asynchronousReset) {
+func (p *process) commitRegister(v *variable, list segments, resets []*asynchronousReset) {
 	low, width := list[0].low, list[len(list)-1].end()-list[0].low
 	register := graph.Register{Name: v.name, Position: p.tree.Position(p.node), Next: p.gather(list, low, width, nil), Signal: v.signal, Low: low}
 	if width < v.typ.width {
@@ -341,8 +361,10 @@ func (p *process) commitRegister(v *variable, list segments, reset *asynchronous
 	index := p.addRegister(register, width, p.clock)
 	for _, s := range list {
 		seen := p.extract(p.graph.Registers[index].Node, s.low-low, s.width)
-		if reset != nil && reset.during(s.value) != p.extract(v.wire, s.low, s.width) {
-			seen, p.graph.Registers[index].Reset = p.branch(reset.test.statement, reset.value, reset.fixed(v, reset.during(s.value)), seen), true
+		for _, reset := range resets {
+			if reset.during(s.value) != p.extract(v.wire, s.low, s.width) {
+				seen, p.graph.Registers[index].Reset = p.branch(reset.test.statement, reset.value, reset.fixed(v, reset.during(s.value)), seen), true
+			}
 		}
 		v.drivers = append(v.drivers, driver{segment{s.low, s.width, seen}, register.Position})
 	}
@@ -358,10 +380,10 @@ func (l *lowering) addRegister(register graph.Register, width int, clock graph.C
 	return index
 }
 
-func bitRange(bits graph.Range, low, width int) string {
-	high, lowest := bits.Right+low+width-1, bits.Right+low
-	if bits.Left < bits.Right {
-		high, lowest = bits.Right-low-width+1, bits.Right-low
+func bitRange(declared graph.Range, low, width int) string {
+	high, lowest := declared.Right+low+width-1, declared.Right+low
+	if declared.Left < declared.Right {
+		high, lowest = declared.Right-low-width+1, declared.Right-low
 	}
 	if width == 1 {
 		return fmt.Sprintf("[%d]", lowest)

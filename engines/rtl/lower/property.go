@@ -67,6 +67,9 @@ func (p *process) assertion(n *slang.Node, label string) {
 	p.property, p.current, property.Clock = property, n, p.clock
 	if !p.isConst(p.guard) || p.allZero(p.guard) {
 		property.Antecedent = &graph.Sequence{Kind: graph.Boolean, Node: p.guard, Text: "the assertion is reached"}
+		if property.Assume { // it is listed with each result, and does not hold always
+			property.Text += fmt.Sprintf(", whenever %s:%d is reached", property.Span.Start.File, property.Span.Start.Line)
+		}
 	}
 	if n.Kind() == "ImmediateAssertion" {
 		property.Consequent = p.boolean(n.Child("cond"))

@@ -321,8 +321,11 @@ func (p *process) caseStatement(n *slang.Node) {
 }
 
 func (p *process) declaredFull(n *slang.Node) bool {
-	return n.Text("check") == "Unique" || n.Text("check") == "Priority" || strings.Contains(p.tree.FirstLine(n), "full_case") ||
-		slices.ContainsFunc(n.List("attributes"), func(attribute *slang.Node) bool { return attribute.Name() == "full_case" })
+	return n.Text("check") == "Unique" || n.Text("check") == "Priority" || strings.Contains(p.tree.FirstLine(n), "full_case") || hasAttribute(n, "full_case")
+}
+
+func hasAttribute(n *slang.Node, name string) bool {
+	return slices.ContainsFunc(n.List("attributes"), func(attribute *slang.Node) bool { return attribute.Name() == name })
 }
 
 // complete reports whether constant labels match every value of a narrow selector.

@@ -30,7 +30,8 @@ func (l *lowering) eachTarget(n *slang.Node, visit func(slot)) {
 			l.eachRoot(n.Child("left"), func(v *variable) { visit(slot{v, n.Is("isNonBlocking")}) })
 		} else if n.Kind() == "UnaryOp" && strings.HasSuffix(n.Text("op"), "crement") {
 			l.eachRoot(n.Child("operand"), func(v *variable) { visit(slot{variable: v}) })
-		} else if n.Kind() == "Call" { // a ref argument
+		} else if n.Kind() == "Call" { // a seed, or a ref argument
+			l.eachRoot(seed(n), func(v *variable) { visit(slot{variable: v}) })
 			for i, formal := range l.tree.Resolve(n, "subroutine").List("arguments") {
 				if formal.Text("direction") == "Ref" {
 					l.eachRoot(n.List("arguments")[i], func(v *variable) { visit(slot{variable: v}) })
@@ -44,15 +45,33 @@ func (l *lowering) eachTarget(n *slang.Node, visit func(slot)) {
 // eachRoot visits the signals of which an expression selects parts.
 func (l *lowering) eachRoot(n *slang.Node, visit func(*variable)) {
 	switch n.Kind() {
-	case "NamedValue", "HierarchicalValue":
-		if v := l.variable(l.tree.Resolve(n, "symbol")); v != nil && !v.local {
-			visit(v)
-		}
+	case "NamedValue", "HierarchicalValue", "ArbitrarySymbol":
+		l.eachBehind(l.tree.Resolve(n, "symbol"), visit)
 	case "ElementSelect", "RangeSelect", "MemberAccess":
 		l.eachRoot(n.Child("value"), visit)
 	default:
 		for child := range n.Children() {
 			l.eachRoot(child, visit)
+		}
+	}
+}
+
+// eachBehind visits the signal that a symbol is, or those that it gives access to, as an interface does.
+func (l *lowering) eachBehind(symbol *slang.Node, visit func(*variable)) {
+	switch v := l.variable(symbol); {
+	case v != nil && !v.local:
+		visit(v)
+	case symbol.Kind() == "ClockVar":
+		l.eachRoot(symbol.Child("initializer"), visit)
+	case symbol.Kind() == "ModportPort":
+		l.eachRoot(symbol.Child("explicitConnection"), visit)
+	case symbol.Kind() == "InterfacePort":
+		l.eachBehind(l.interfaces[symbol], visit)
+	case symbol.Kind() == "Instance":
+		l.eachBehind(l.tree.Resolve(symbol, "body"), visit)
+	case slices.Contains([]string{"InstanceBody", "InstanceArray", "Modport", "GenerateBlock", "GenerateBlockArray"}, symbol.Kind()):
+		for _, member := range symbol.List("members") {
+			l.eachBehind(member, visit)
 		}
 	}
 }

@@ -32,6 +32,14 @@ type variable struct {
 	wordwise bool // it is, or may yet turn out to be, a memory
 	register int  // of a memory
 	visible  node // the memory, after any asynchronous reset
+	writers  []writer
+}
+
+// A writer is one write of some bits of a memory's word.
+type writer struct {
+	item            *item
+	enable, address node
+	low, width      int
 }
 
 type driver struct {
@@ -155,6 +163,11 @@ func (l *lowering) undriven(v *variable, low, width int) node {
 		return l.leaf(graph.Input, width, v.signal)
 	case v.box != "":
 		return l.standIn(graph.Signal{Name: v.name + bitRange(l.graph.Signals[v.signal].Bits, low, width), Position: v.position, Width: width, BlackBox: v.box})
+	case width == v.typ.width && hasAttribute(v.symbol, "anyconst"):
+		index := l.addRegister(graph.Register{Name: v.name, Position: v.position, Signal: v.signal}, width, graph.Clock{})
+		register := &l.graph.Registers[index]
+		register.Next = register.Node
+		return register.Node
 	case v.initial.Extract(low, width).Mask().Not().True():
 		return l.fromValue(v.initial.Extract(low, width), v.position)
 	}

@@ -117,11 +117,12 @@ func (w *writer) declarations(parameters map[string]string) {
 	w.line("    end\n  endtask\n")
 }
 
-// isFree reports whether a signal has no driver but a black box.
+// isFree reports whether a signal has no driver but a black box, or is marked anyconst.
 func (w *writer) isFree(index int) bool {
 	signal := &w.g.Signals[index]
 	d := w.g.At(signal.Node)
-	return len(signal.Dimensions) == 0 && (d.Op == graph.Unknown || d.Op == graph.Input && int(d.Index) == index)
+	constant := d.Op == graph.State && w.g.Registers[d.Index].Signal == index && w.g.Registers[d.Index].Next == signal.Node
+	return len(signal.Dimensions) == 0 && (constant || d.Op == graph.Unknown || d.Op == graph.Input && int(d.Index) == index)
 }
 
 // elements returns the indices of each element of an array, from the one at the top of its vector; for a vector, only "".
@@ -182,7 +183,7 @@ func (w *writer) startState() {
 			continue
 		}
 		signal := &w.g.Signals[register.Signal]
-		if !nameable(signal) || w.g.At(signal.Node).Op == graph.Refused {
+		if !nameable(signal) || w.g.At(signal.Node).Op == graph.Refused || w.isFree(register.Signal) {
 			continue
 		}
 		if register.Words > 0 {
