@@ -8,6 +8,7 @@ import (
 
 	"assay/engines/bugfix/change"
 	"assay/engines/bugfix/slice"
+	"assay/engines/rtl"
 	"assay/engines/rtl/bitvec"
 	"assay/engines/rtl/graph"
 	"assay/engines/rtl/replay"
@@ -16,8 +17,7 @@ import (
 // maxRepeated bounds the cycles of a dump or a table that the version before the fix is run on.
 const maxRepeated = 200_000
 
-func (r Request) jobBefore(ctx context.Context, fixed *job) (*job, error) {
-	sources := *r.Before
+func (r Request) jobBefore(ctx context.Context, sources rtl.Sources, fixed *job) (*job, error) {
 	sources.Top = cmp.Or(sources.Top, fixed.design.Top)
 	buggy, err := r.newJob(ctx, sources, r.Property, &Result{})
 	if text := fixed.claim.Property.Text; err != nil && text != r.Property { // the assertion may have come with the fix
@@ -32,9 +32,9 @@ func (r Request) jobBefore(ctx context.Context, fixed *job) (*job, error) {
 }
 
 // compare runs the test on the version before the fix, and looks for the changed lines in the slices.
-func (j *job) compare(ctx context.Context, buggy *job, test Test) (err error) {
-	if test.Bench != nil {
-		buggy.run, err = test.run(ctx, buggy.design, buggy.claim.Cone.Clock)
+func (j *job) compare(ctx context.Context, buggy *job, r Request) (err error) {
+	if r.Test.Bench != nil {
+		buggy, err = r.Test.start(ctx, buggy, func(sources rtl.Sources) (*job, error) { return r.jobBefore(ctx, sources, j) })
 	} else {
 		buggy.run, err = repeat(ctx, j.run, buggy.claim.Cone)
 	}

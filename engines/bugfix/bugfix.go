@@ -23,6 +23,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"time"
 
@@ -122,6 +123,24 @@ func (t Test) run(ctx context.Context, design *rtl.Design, clock graph.Clock) (*
 	return design.RunRows(ctx, t.Columns, t.Rows, options)
 }
 
+// start returns a job with its run. If a bench sets parameters that the sources leave open, that is a new job, which reload makes.
+func (t Test) start(ctx context.Context, j *job, reload func(rtl.Sources) (*job, error)) (_ *job, err error) {
+	j.run, err = t.run(ctx, j.design, j.claim.Cone.Clock)
+	other, differ := errors.AsType[*rtl.ParameterError](err)
+	if !differ {
+		return j, err
+	}
+	sources, parameters := j.design.Sources, maps.Clone(other.Values)
+	maps.Copy(parameters, sources.Parameters)
+	sources.Parameters = parameters
+	if j, err = reload(sources); err != nil {
+		return nil, err
+	}
+	j.note("The design has the parameters that the test bench gives it: %s.", other.Settings())
+	j.run, err = t.run(ctx, j.design, j.claim.Cone.Clock)
+	return j, err
+}
+
 // A Request asks about one fix.
 type Request struct {
 	Sources  rtl.Sources
@@ -162,17 +181,18 @@ func (r Request) answer(ctx context.Context, result *Result) (err error) {
 	}
 	var buggy *job
 	if r.Before != nil {
-		if buggy, err = r.jobBefore(ctx, fixed); err != nil {
+		if buggy, err = r.jobBefore(ctx, *r.Before, fixed); err != nil {
 			return err
 		}
 	}
-	if fixed.run, err = r.Test.run(ctx, fixed.design, fixed.claim.Cone.Clock); err != nil {
+	fixed, err = r.Test.start(ctx, fixed, func(sources rtl.Sources) (*job, error) { return r.newJob(ctx, sources, r.Property, result) })
+	if err != nil {
 		return err
 	}
 	result.Notes = append(result.Notes, fixed.run.Notes...)
 	err = fixed.metered(ctx, fixed.classify)
 	if _, limited := limit(ctx, err); buggy != nil && (err == nil || limited && ctx.Err() == nil) {
-		err = cmp.Or(fixed.compare(ctx, buggy, r.Test), err)
+		err = cmp.Or(fixed.compare(ctx, buggy, r), err)
 	}
 	return err
 }

@@ -164,6 +164,10 @@ var cases = []struct {
 		body:     "reg [2:0] hot; always @(posedge clk) if (rst) hot <= 1; else if (a) hot <= {hot[1:0], hot[2]};",
 		property: "hot[0] |-> !hot[1]", rows: "1,0,0,0,0;0,1,0,0,0;0,1,0,0,0", want: "proved 3 invariant",
 	}, {
+		name:     "a test with no reset is not proved by one, though some data has no initial value",
+		body:     "reg armed = 1, q; reg [5:0] n = 0; always @(posedge clk) begin n <= n + 1; q <= b; if (rst) armed <= 0; end",
+		property: "a |-> !armed || n != 50 || q", rows: "0,1,0,0,0;0,1,0,0,0", want: "refuted 3 bmc",
+	}, {
 		name:     "the state is reached, but not by the test",
 		body:     "reg [5:0] n; always @(posedge clk) if (rst) n <= 0; else if (a) n <= n + 1;",
 		property: "b |-> n != 50", rows: "1,0,0,0,0;0,1,1,0,0", want: "refuted 3 bmc",
@@ -425,6 +429,53 @@ func TestBadRequests(t *testing.T) {
 		change(&request)
 		if _, err := bugfix.Classify(t.Context(), request); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
+		}
+	}
+}
+
+func TestSliceOfAFlagThatHoldsItself(t *testing.T) {
+	r := classify(t, bugfix.Request{
+		Sources: module("reg q = 0;\nalways @(posedge clk) q <= q || a;"), Property: "q |=> q", Test: table("a;1;0;0"),
+	})
+	if lines := r.Paths[0].Slice.Lines; brief(r) != "proved 1 slice" || len(lines) != 1 || lines[0].Line != 3 {
+		t.Errorf("%s, with the lines %v", brief(r), lines)
+	}
+}
+
+func TestParametersComeFromTheBench(t *testing.T) {
+	const design = `module m #(parameter N = 8, STEP = 1, MASK = 0) (input clk, a, output reg [3:0] q = 0);
+  reg [3:0] words [0:N-1];
+  always @(posedge clk) begin words[0] <= q; q <= %s; end
+endmodule`
+	before := text(fmt.Sprintf(design, "0"))
+	request := bugfix.Request{
+		Sources: text(fmt.Sprintf(design, "STEP < 0 ? {MASK, a} : 0")), Before: &before, Property: "a |=> q == 5",
+		Test: bugfix.Test{Bench: &rtl.Bench{Texts: []source.File{{Name: "tb.v", Text: `module tb;
+  reg clk = 0;
+  m #(2, -1, 2'd2) dut(.clk(clk), .a(1'b1));
+  initial repeat (8) #5 clk = !clk;
+endmodule`}}}},
+	}
+	r := classify(t, request)
+	if brief(r) != "proved 1 slice" || !r.Before.Fails || !strings.Contains(strings.Join(r.Notes, " "), "MASK=2'd2, N=2, STEP=-1") {
+		t.Errorf("%s; %s; %v", brief(r), r.Before.Summary, r.Notes)
+	}
+	request.Sources.Parameters = map[string]string{"N": "4"}
+	if _, err := bugfix.Classify(t.Context(), request); err == nil || !strings.HasSuffix(err.Error(), "set N=2") {
+		t.Errorf("a parameter that contradicts the bench gave %v", err)
+	}
+}
+
+func TestProofsThatShowNothing(t *testing.T) {
+	const body = "reg [3:0] n; reg q; always @(posedge clk) begin n <= rst ? 0 : n + 1; q <= a; end"
+	for _, c := range []struct{ property, assume, want string }{
+		{"disable iff (q) a |=> 0", "1", "ends every attempt early"},
+		{"a |-> ##8 0", "n < 5 && !rst", "ends every attempt early"},
+		{"n != 7", "n < 5 && !rst", "no run last 40 cycles"},
+	} {
+		report, err := bugfix.Prove(t.Context(), bugfix.Question{Sources: module(body), Properties: []string{c.property}, Assume: []string{c.assume}})
+		if err != nil || report.Verdict != verdict.Vacuous || !strings.Contains(report.Summary, c.want) {
+			t.Errorf("%s: %+v, %v", c.property, report, err)
 		}
 	}
 }

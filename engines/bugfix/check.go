@@ -187,9 +187,9 @@ func (s *subject) prove(ctx context.Context, c *claim.Claim, outcome *Outcome) e
 		}
 		method, summary, outcome.Invariant = ByInvariant, "holds in every run, by "+reached.proof(), reached.invariant
 	}
-	never, err := s.neverTriggers(ctx, c, rules)
-	if outcome.Verdict, outcome.Method, outcome.Summary = verdict.Proved, method, summary; never {
-		outcome.Verdict, outcome.Summary, outcome.Invariant = verdict.Vacuous, "is never triggered in any run that meets the assumptions", nil
+	vacuity, err := s.vacuity(ctx, c, rules)
+	if outcome.Verdict, outcome.Method, outcome.Summary = verdict.Proved, method, summary; vacuity != "" {
+		outcome.Verdict, outcome.Summary, outcome.Invariant = verdict.Vacuous, vacuity, nil
 	} else if err != nil {
 		outcome.Verdict, outcome.Summary = verdict.Unknown, summary+", but may never be triggered"
 	}
@@ -216,13 +216,32 @@ func holdsInWindows(ctx context.Context, c *claim.Claim, rules claim.Rules) (hol
 	return finding.Status == solver.Unsat, err
 }
 
-// neverTriggers reports whether it can prove that no run from reset triggers the property.
-func (s *subject) neverTriggers(ctx context.Context, c *claim.Claim, rules claim.Rules) (bool, error) {
-	finding, err := c.Search(ctx, claim.Search{Goal: claim.Triggers, Last: rules.Checked + 4*firstLook, Rules: rules, Solver: counted(briefly)})
+// vacuity says why a property that cannot fail shows nothing, or returns "" if it finds no such reason.
+func (s *subject) vacuity(ctx context.Context, c *claim.Claim, rules claim.Rules) (string, error) {
+	idle, err := s.never(ctx, c, claim.Passes, rules)
+	if idle {
+		if idle, err = s.never(ctx, c, claim.Triggers, rules); idle {
+			return "is never triggered in any run that meets the assumptions", nil
+		}
+		return "is triggered, but disable iff or an assumption ends every attempt early", err
+	}
+	if err != nil || len(c.Assumptions) == 0 {
+		return "", err
+	}
+	finding, err := c.Search(ctx, claim.Search{Goal: claim.Lasts, Last: rules.Checked + s.Depth, Rules: rules, Solver: counted(briefly)})
+	if finding.Status == solver.Unsat {
+		return "the assumptions let no run last " + plural(s.Depth, "cycle"), err
+	}
+	return "", err
+}
+
+// never reports whether it can prove that no run from reset meets a goal.
+func (s *subject) never(ctx context.Context, c *claim.Claim, goal claim.Goal, rules claim.Rules) (bool, error) {
+	finding, err := c.Search(ctx, claim.Search{Goal: goal, Last: rules.Checked + 4*firstLook + c.Property.Wait, Rules: rules, Solver: counted(briefly)})
 	if err != nil || finding.Status == solver.Sat {
 		return false, err
 	}
-	sys, _ := c.System(logic.NewStore(), claim.Triggers, rules)
+	sys, _ := c.System(logic.NewStore(), goal, rules)
 	found, err := pdr.Prove(ctx, sys, s.Effort/6)
 	if err != nil || found.Status != solver.Unsat {
 		return false, err

@@ -55,19 +55,30 @@ func (j *job) observe(ctx context.Context) (*Counterexample, error) {
 // adoptStart makes a proof cover the way in which the test starts: with a shorter reset or, from initial values, with none.
 func (j *job) adoptStart(ctx context.Context) error {
 	ready, length, err := j.claim.Reset.Observe(ctx, j.run)
-	g := j.claim.Graph
-	initialised := !slices.ContainsFunc(j.claim.Cone.States, func(n graph.Node) bool {
-		register := &g.Registers[g.At(n).Index]
-		return register.Words == 0 && !register.Past && !register.Initial.Known()
-	})
 	switch j.ready = ready; {
 	case j.ResetCycles > 0:
 	case length > 0:
 		j.claim.Reset.Cycles = min(j.claim.Reset.Cycles, length)
-	case j.Reset == "" && initialised && !j.run.MidRun:
+	case j.Reset == "" && j.startsFromInitialValues():
 		j.claim.Reset = reset.Reset{}
 	}
 	return err
+}
+
+// startsFromInitialValues reports whether the run relies on initial values, and on no reset before its first edge.
+func (j *job) startsFromInitialValues() (relies bool) {
+	g := j.claim.Graph
+	for _, n := range j.claim.Cone.States {
+		register := &g.Registers[g.At(n).Index]
+		if j.run.Len() == 0 || register.Past || register.Words > 0 {
+			continue
+		}
+		if !j.run.Value(n, 0).Same(register.Initial) {
+			return false
+		}
+		relies = relies || register.Initial.Known()
+	}
+	return relies && !j.run.MidRun
 }
 
 // breaches returns the cycles in which the run breaks an assumption, in rising order.

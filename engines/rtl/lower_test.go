@@ -206,6 +206,8 @@ func TestLoadErrors(t *testing.T) {
 		{rtl.Sources{Files: []string{"nowhere.v"}}, "", "nowhere.v"},
 		{rtl.Sources{Texts: text(assertions)}, "a |-> missing", "property:1:7: use of undeclared identifier 'missing'"},
 		{rtl.Sources{Texts: text(assertions)}, "a |->", "property"},
+		{rtl.Sources{Texts: text(assertions)}, "a => b", "property:1:3: => is no operator"},
+		{rtl.Sources{Texts: text(assertions)}, "rstt", "did you mean rst?"},
 		{rtl.Sources{Texts: text(assertions)}, "a until b", "property:1:1: the operator until is not supported"},
 		{rtl.Sources{Texts: text(assertions)}, "a[*0:2] ##1 b", "property:1:1: a repetition must be"},
 		{rtl.Sources{Texts: text(assertions)}, "calmm", "no assertion has this label, and no signal this name; did you mean calm?"},
@@ -215,5 +217,23 @@ func TestLoadErrors(t *testing.T) {
 		if err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("got %v, want %s", err, c.want)
 		}
+	}
+}
+
+func TestDefaultClockingByName(t *testing.T) {
+	design := load(t, `module top(input clk, other, a);
+  clocking fall @(negedge clk); endclocking
+  clocking unused @(posedge other); endclocking
+  default clocking fall;
+endmodule`, "a |=> a")
+	if got := design.ClockName(design.Asked[0].Clock); got != "negedge clk" {
+		t.Errorf("the clock is %s", got)
+	}
+}
+
+func TestGuardedAssumptionSaysSo(t *testing.T) {
+	design := load(t, "module top(input clk, a, b);\n  always @(posedge clk) if (a) assume (b);\nendmodule")
+	if got := design.Properties[0].Text; got != "b, whenever cell:2 is reached" {
+		t.Errorf("it is listed as %q", got)
 	}
 }

@@ -31,7 +31,9 @@ func checkBrackets(file source.File) error {
 	}
 	var open []token.Token
 	for _, t := range tokens {
-		switch {
+		switch rest := file.Text[t.Offset:]; {
+		case strings.HasPrefix(rest, "=>") && !strings.HasSuffix(file.Text[:t.Offset], "|"):
+			return file.ErrorAtOffset(t.Offset, "=> is no operator; write |=> for the next cycle, |-> for the same one, or >= to compare")
 		case t.Text == "(":
 			open = append(open, t)
 		case t.Text == ")" && len(open) == 0:
@@ -52,11 +54,15 @@ func looksLikeLabel(text string) bool {
 	})
 }
 
-func labels(g *graph.Graph) (names []string) {
+// names returns the labels, and then the signals.
+func names(g *graph.Graph) (list []string) {
 	for _, property := range g.Properties {
-		names = append(names, property.Name)
+		list = append(list, property.Name)
 	}
-	return names
+	for _, signal := range g.Signals {
+		list = append(list, signal.Name)
+	}
+	return list
 }
 
 // byLabel finds a property by its full name, or by its label alone if only one has it.

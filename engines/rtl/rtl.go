@@ -81,7 +81,7 @@ func Load(ctx context.Context, sources Sources, properties ...string) (*Design, 
 	labelled := design.Graph
 	design, err = c.load(ctx, texts, func(text string) bool { return byLabel(labelled, text) != nil })
 	if fault := (*source.Error)(nil); errors.As(err, &fault) && looksLikeLabel(fault.LineText) && slices.Contains(texts, fault.LineText) {
-		fault.Message = "no assertion has this label, and no signal this name" + source.Suggestion(fault.LineText, labels(labelled))
+		fault.Message = "no assertion has this label, and no signal this name" + source.Suggestion(fault.LineText, names(labelled))
 	}
 	return design, err
 }

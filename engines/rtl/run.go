@@ -7,13 +7,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"assay/engines/rtl/bitvec"
 	"assay/engines/rtl/graph"
 	"assay/engines/rtl/lower"
 	"assay/engines/rtl/replay"
@@ -103,12 +101,9 @@ func (d *Design) RunBench(ctx context.Context, bench Bench, options RunOptions) 
 	defer os.RemoveAll(project.Scratch)
 	cycles := cmp.Or(options.MaxCycles, DefaultBenchCycles)
 	record, err := project.Record(ctx, testbench.Recording{
-		Graph: d.Graph, Clock: clock, Top: bench.Top, Scope: options.Scope, MaxCycles: cycles, Arguments: bench.Arguments,
+		Graph: d.Graph, Clock: clock, Top: bench.Top, Scope: options.Scope, MaxCycles: cycles, Arguments: bench.Arguments, Check: d.sameParameters,
 	})
 	if err != nil {
-		return nil, err
-	}
-	if err := d.sameParameters(record.Parameters); err != nil {
 		return nil, err
 	}
 	run, err := replay.Follow(ctx, d.Graph, clock, replay.Dump{
@@ -122,20 +117,33 @@ func (d *Design) RunBench(ctx context.Context, bench Bench, options RunOptions) 
 	return run, nil
 }
 
+// A ParameterError says that a bench gives the design other parameters than it was loaded with.
+type ParameterError struct {
+	Top    string
+	Values map[string]string // of those that differ, as Verilog
+}
+
+// Settings returns the bench's values, such as "DEPTH=4, WIDTH=8".
+func (e *ParameterError) Settings() string { return strings.Join(assignments(e.Values), ", ") }
+
+func (e *ParameterError) Error() string {
+	return fmt.Sprintf("the test bench gives %s other parameters than it was loaded with; set %s", e.Top, e.Settings())
+}
+
 // sameParameters checks that a bench instantiates the design that was loaded.
-func (d *Design) sameParameters(inBench map[string]string) error {
-	var differences []string
-	for _, name := range slices.Sorted(maps.Keys(inBench)) {
-		loaded, used := d.Parameters[name], bitvec.Parse([]byte(inBench[name]), len(inBench[name]))
+func (d *Design) sameParameters(inBench map[string]testbench.Parameter) error {
+	differences := map[string]string{}
+	for name, used := range inBench {
+		loaded := d.Parameters[name]
 		if loaded.Width() == 0 || !loaded.Known() || !used.Known() {
 			continue
 		}
 		if loaded.Big().Cmp(used.Big()) != 0 && loaded.Signed().Cmp(used.Signed()) != 0 {
-			differences = append(differences, fmt.Sprintf("%s=%d", name, used.Big()))
+			differences[name] = used.Literal()
 		}
 	}
 	if len(differences) > 0 {
-		return fmt.Errorf("the test bench gives %s other parameters than it was loaded with; set %s", d.Top, strings.Join(differences, ", "))
+		return &ParameterError{d.Top, differences}
 	}
 	return nil
 }

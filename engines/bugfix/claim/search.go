@@ -20,14 +20,19 @@ type Goal uint8
 const (
 	Fails    Goal = iota // the property
 	Triggers             // its antecedent matches, and is not disabled
+	Passes               // an attempt ends with a match of its consequent
 	Lasts                // the assumptions let a run reach the last cycle; only for a search
 )
 
 func (g Goal) of(events temporal.Events) logic.Term {
-	if g == Triggers {
+	switch g {
+	case Triggers:
 		return events.Triggered
+	case Passes:
+		return events.Passed
+	default:
+		return events.Failed
 	}
-	return events.Failed
 }
 
 // A Search is bounded model checking.

@@ -30,38 +30,45 @@ type Slicer struct {
 	graph  *graph.Graph
 	store  *logic.Store
 	given  *logic.Substitution // puts in the atoms and the variables that the hypothesis fixes
-	// premises are the signals that the antecedent, disable iff and the assumptions test.
-	premises map[graph.Node]bool
+	// premises has the last cycle in which the antecedent, disable iff or an assumption tests a signal.
+	premises map[graph.Node]int
 }
 
 // New returns a slicer.
 func New(window *claim.Window) *Slicer {
 	store := window.Store
-	s := &Slicer{window: window, graph: window.Claim.Graph, store: store, given: store.NewSubstitution(), premises: map[graph.Node]bool{}}
+	s := &Slicer{window: window, graph: window.Claim.Graph, store: store, given: store.NewSubstitution(), premises: map[graph.Node]int{}}
 	for _, fact := range system.Conjuncts(store, window.Given) {
 		assume(store, s.given, fact)
 	}
 	property := window.Claim.Property
-	roots := (&graph.Property{Disable: property.Disable, Antecedent: property.Antecedent}).Nodes()
+	s.addPremises(&graph.Property{Disable: property.Disable}, window.End)
 	for _, assumption := range window.Claim.Assumptions {
-		roots = append(roots, assumption.Nodes()...)
+		s.addPremises(assumption.Property, window.End)
 	}
-	for len(roots) > 0 {
+	s.addPremises(&graph.Property{Antecedent: property.Antecedent}, window.Trigger)
+	return s
+}
+
+// addPremises leaves those that are there already.
+func (s *Slicer) addPremises(property *graph.Property, last int) {
+	for roots := property.Nodes(); len(roots) > 0; {
 		n := roots[len(roots)-1]
-		if roots = roots[:len(roots)-1]; s.premises[n] {
+		roots = roots[:len(roots)-1]
+		if _, known := s.premises[n]; known {
 			continue
 		}
-		s.premises[n] = true
+		s.premises[n] = last
 		if d := s.graph.At(n); slices.Contains([]graph.Op{graph.Assign, graph.Not, graph.And, graph.Or, graph.Equal}, d.Op) {
 			roots = append(roots, d.Args()...)
 		}
 	}
-	return s
 }
 
 // fixes reports whether the hypothesis itself gives a signal its value, so that the slice ends there.
 func (s *Slicer) fixes(at unroll.Moment) bool {
-	if op := s.graph.At(at.Node).Op; !s.premises[at.Node] || op != graph.Assign && op != graph.State && op != graph.Input {
+	last, tested := s.premises[at.Node]
+	if op := s.graph.At(at.Node).Op; !tested || at.Cycle > last || op != graph.Assign && op != graph.State && op != graph.Input {
 		return false
 	}
 	if !s.window.Used(at.Node, at.Cycle) {

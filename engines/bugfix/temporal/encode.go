@@ -116,7 +116,7 @@ type Monitor struct {
 }
 
 // Events are what happens in one cycle.
-type Events struct{ Triggered, Failed logic.Term }
+type Events struct{ Triggered, Passed, Failed logic.Term }
 
 // Step takes a monitor through one cycle, in which an attempt starts if begin holds.
 func (m *Machine) Step(store *logic.Store, now Monitor, begin logic.Term, value func(graph.Node) logic.Term) (Monitor, Events) {
@@ -126,16 +126,16 @@ func (m *Machine) Step(store *logic.Store, now Monitor, begin logic.Term, value 
 	}
 	attempts, triggered := m.antecedent.step(store, slices.Clone(now.attempts).with(store, 0, begin), value)
 	next := Monitor{attempts: attempts.provided(store, enabled)}
-	var failures []logic.Term
+	var passes, failures []logic.Term
 	for age, open := range slices.Concat([]threads{threads{}.with(store, 0, triggered)}, now.obligations) {
 		left, matched := m.consequent.step(store, open, value)
-		if age < m.Wait {
+		if passes = append(passes, matched); age < m.Wait {
 			next.obligations = append(next.obligations, left.provided(store, store.And(enabled, store.Not(matched))))
 			matched = store.Or(matched, left.alive(store))
 		}
 		failures = append(failures, store.And(open.alive(store), store.Not(matched)))
 	}
-	return next, Events{store.And(enabled, triggered), store.And(enabled, store.Or(failures...))}
+	return next, Events{store.And(enabled, triggered), store.And(enabled, store.Or(passes...)), store.And(enabled, store.Or(failures...))}
 }
 
 // Symbolic returns a monitor in any state, made of new variables whose names start with prefix.

@@ -12,6 +12,7 @@ import (
 	"sync"
 	"time"
 
+	"assay/engines/rtl/bitvec"
 	"assay/engines/rtl/graph"
 	"assay/engines/rtl/token"
 	"assay/engines/source"
@@ -32,13 +33,31 @@ type Recording struct {
 	Scope     string // of the design in the bench; found if ""
 	MaxCycles int
 	Arguments []string // for the bench's $value$plusargs
+	// Check gets the parameters that the design has in the bench. Its error stops the recording before the bench runs.
+	Check func(map[string]Parameter) error
+}
+
+// A Parameter is the value that Icarus gave one.
+type Parameter struct {
+	bitvec.Value
+	IsSigned bool
+}
+
+// Literal returns the value as Verilog, with its width and sign.
+func (p Parameter) Literal() string {
+	switch {
+	case p.IsSigned && p.Width() == 32:
+		return p.Signed().String()
+	case p.IsSigned:
+		return fmt.Sprintf("%d'sd%d", p.Width(), p.Big())
+	}
+	return fmt.Sprintf("%d'd%d", p.Width(), p.Big())
 }
 
 // A Record is the dump of a bench.
 type Record struct {
 	Path, Scope string
 	Notes       []string
-	Parameters  map[string]string // that the design had in the bench, as binary digits
 }
 
 // Record runs a bench in Icarus, with a second top module that dumps the design.
@@ -68,7 +87,9 @@ func (p *Project) Record(ctx context.Context, r Recording) (Record, error) {
 	case !slices.Contains(scopes, r.Scope):
 		return Record{}, fmt.Errorf("the test bench has %s as %s; name one as the scope", r.Graph.Top, strings.Join(scopes, ", "))
 	}
-	record.Parameters = elaborated.parameters[record.Scope]
+	if err := r.Check(elaborated.parameters[record.Scope]); err != nil {
+		return Record{}, err
+	}
 	for _, arrays := range [...]map[string]bool{elaborated.arrays, nil} { // Icarus cannot name every array that it has
 		var dumper string
 		if dumper, err = p.write("dumper.v", r.dumper(record, arrays)); err != nil {
@@ -169,7 +190,7 @@ func (r Recording) dumper(record Record, arrays map[string]bool) string {
 type elaboration struct {
 	instances  []string        // of the design's top module
 	arrays     map[string]bool // of variables, by path
-	parameters map[string]map[string]string
+	parameters map[string]map[string]Parameter
 }
 
 // The lines of a compiled simulation that declare a scope, an array of variables and a parameter.
@@ -178,7 +199,7 @@ var declaration = sync.OnceValue(func() *regexp.Regexp {
 })
 
 func readElaboration(path, top string) (elaboration, error) {
-	e := elaboration{arrays: map[string]bool{}, parameters: map[string]map[string]string{}}
+	e := elaboration{arrays: map[string]bool{}, parameters: map[string]map[string]Parameter{}}
 	file, err := os.Open(path)
 	if err != nil {
 		return e, err
@@ -197,11 +218,11 @@ func readElaboration(path, top string) (elaboration, error) {
 		case match[5] != "":
 			e.arrays[current+"."+match[5]] = true
 		case match[6] != "" && e.parameters[current] != nil:
-			e.parameters[current][match[6]] = match[7]
+			e.parameters[current][match[6]] = Parameter{bitvec.Parse([]byte(match[7]), len(match[7])), strings.Contains(line, "+C4<")}
 		case match[2] != "":
 			current = strings.TrimPrefix(paths[match[4]]+"."+match[2], ".")
 			if paths[match[1]] = current; match[3] == top && strings.Contains(line, ".scope module") {
-				e.instances, e.parameters[current] = append(e.instances, current), map[string]string{}
+				e.instances, e.parameters[current] = append(e.instances, current), map[string]Parameter{}
 			}
 		}
 	}
