@@ -80,7 +80,7 @@ func (j *job) minedAttempts(ctx context.Context) (attempts []attempt) {
 	add(mine.Shallow, 1, 4, 4, 3)
 	add(mine.Linked, 1, 4, 4)
 	add(mine.Shallow, 1, 5, 5, 5)
-	add(mine.Quantified, 1, 4, 4, 3)
+	add(mine.Quantified, 1, 4, 4, 3, 2)
 	add(mine.Shallow, 1, 4, 4, 4, 3, 2, 2)
 	add(mine.Plain, 1, 4, 4, 3)
 	add(mine.Linked, 2, 5, 5, 4, 3)

@@ -119,6 +119,10 @@ func (m *miner) tierOf(a, b term) (tier Tier, worthwhile bool) {
 // addQuantified adds, of each test of a finite field, that it holds everywhere and that it holds nowhere, if the samples differ on that.
 func (m *miner) addQuantified() {
 	const most = 24
+	if len(m.Tiers[Quantified]) > 0 {
+		// The model's own are the likelier, and each further quantifier multiplies the instances.
+		return
+	}
 	store, bound := m.Store, map[logic.Term][]logic.Term{}
 	for _, atom := range m.Tiers[Shallow] {
 		variables := store.Loose(atom.Term)

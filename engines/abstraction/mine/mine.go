@@ -86,7 +86,7 @@ func Mine(ctx context.Context, system *flat.System, explorer *sample.Explorer, v
 	for _, rule := range []func(){
 		m.addWindows, m.addTests, m.addModelAtoms, m.addClaimVariants, m.addCompounds, m.addFunctionEquations,
 		m.addComparisons, m.addSums, m.addCongruences, m.addOffsetReads, m.addEquivalences, m.addBits,
-		m.addPreimages, m.addQuantified,
+		m.addPreimages, m.addQuantifiedGuards, m.addQuantified,
 	} {
 		if ctx.Err() == nil {
 			rule()

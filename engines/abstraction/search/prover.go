@@ -57,19 +57,31 @@ func (s *Search) prover(number int) *prover {
 }
 
 func (p *prover) goal(l *lemma) *goal {
-	if g := p.goals[l]; g == nil || g.quantified < min(len(p.quantified), maxQuantified) && !g.widened {
+	if g := p.goals[l]; g == nil || g.quantified < len(p.quantified) {
 		g = &goal{violation: p.Store.Not(p.Ground(p.After(p.Action, l.Body))), quantified: len(p.quantified)}
-		g.terms = p.Terms(append([]logic.Term{g.violation}, p.quantified...), 1, nil)
-		p.goals[l] = g
+		g.terms, p.goals[l] = p.Terms(p.seeds(l, g), 1, nil), g
+		if g.quantified > 0 {
+			// A new prover would forget the witnesses, and grow just as large again.
+			p.size = max(p.size, 2*p.Size())
+		}
 	}
 	return p.goals[l]
+}
+
+// seeds returns the formulas whose terms a goal needs. A witness from before the action is the first to try after it.
+func (p *prover) seeds(l *lemma, g *goal) []logic.Term {
+	seeds := append([]logic.Term{g.violation}, p.quantified...)
+	if l.scope != nil && p.Store.HasQuantifier(l.Body) && !p.Action.Initial {
+		seeds = append(seeds, p.Ground(l.Body))
+	}
+	return seeds
 }
 
 // widen adds to a goal's terms all that the atoms of its scope read after the
 // action. A successor then stands for all the clauses that it falsifies.
 func (p *prover) widen(l *lemma, g *goal) {
 	s := p.search
-	goals := []logic.Term{g.violation}
+	goals := p.seeds(l, g)
 	var templates []step.Universal
 	for _, atom := range s.atoms {
 		variables := p.Store.Loose(atom.Term)
@@ -94,7 +106,7 @@ func (p *prover) instantiate(l *lemma, terms []logic.Term) bool {
 	p.search.work += 5
 	for _, literal := range l.cube {
 		if atom := l.scope.places[literal.Place].atom().Term; p.Store.HasQuantifier(atom) {
-			if ground := p.Store.Substitute(p.Hoist(atom), l.Variables, terms); !slices.Contains(p.quantified, ground) {
+			if ground := p.Store.Substitute(p.Hoist(atom), l.Variables, terms); len(p.quantified) < maxQuantified && !slices.Contains(p.quantified, ground) {
 				p.quantified = append(p.quantified, ground)
 			}
 		}
@@ -102,13 +114,13 @@ func (p *prover) instantiate(l *lemma, terms []logic.Term) bool {
 	return p.Add(p.Store.Implies(l.activation, instance))
 }
 
-// instantiateAll adds all the instances of a candidate at some terms, if they are few.
+// instantiateAll adds all the instances of a candidate at some terms, if they are few and bring no witnesses.
 func (p *prover) instantiateAll(l *lemma, terms []logic.Term) {
 	domains, count := p.Domains(l.Variables, terms), 1
 	for _, domain := range domains {
 		count *= len(domain)
 	}
-	if count <= eagerTuples {
+	if count <= eagerTuples && (count == 1 || !p.Store.HasQuantifier(l.Body)) {
 		for tuple := range logic.Tuples(domains) {
 			p.instantiate(l, tuple)
 		}

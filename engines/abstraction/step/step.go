@@ -19,8 +19,10 @@ import (
 )
 
 const (
-	// maxInstances bounds the instances of one universal for one goal.
+	// maxInstances bounds the instances of one universal for one goal, and maxTotal those of all:
+	// under nested quantifiers, each instance can bring a new universal and a new term.
 	maxInstances = 3000
+	maxTotal     = 20000
 	// workPerTerm is the cost of building one instance or visiting one term.
 	workPerTerm = 2
 )
@@ -117,10 +119,11 @@ func (s *Solver) Terms(goals []logic.Term, rounds int, templates []Universal) []
 	p := &pool{Solver: s, known: map[logic.Term]bool{}, all: s.Store.NewWalker(), proxied: s.Store.NewWalker(), universals: slices.Clip(s.universals)}
 	p.collect(slices.Concat(goals, s.grounds)...)
 	p.define(true, slices.Concat(goals, s.grounds)...)
-	for round := 1; round <= rounds+1; round++ {
+	for round, total := 1, 0; round <= rounds+1 && total < maxTotal; round++ {
 		terms := slices.Clip(p.terms)
-		for index := 0; index < len(p.universals); index++ {
+		for index := 0; index < len(p.universals) && total < maxTotal; index++ {
 			for _, instance := range s.instances(p.universals[index], terms) {
+				total++
 				s.Add(instance)
 				if p.define(round <= rounds, instance); round < rounds {
 					p.collect(instance)
