@@ -206,12 +206,18 @@ func (o *oracle) failsFrom(states []bool) bool {
 	return false
 }
 
-func (o *oracle) all() []bool { return slices.Repeat([]bool{true}, len(o.rows)) }
+// all returns every state in which the arrays that are never written have their contents.
+func (o *oracle) all() []bool { return o.having(false) }
 
-func (o *oracle) initial() []bool {
-	states := o.all()
+func (o *oracle) initial() []bool { return o.having(true) }
+
+func (o *oracle) having(everyInitialValue bool) []bool {
+	states := slices.Repeat([]bool{true}, len(o.rows))
 	for _, f := range o.states {
 		register := o.g.Registers[o.g.At(f.node).Index]
+		if !everyInitialValue && (f.address < 0 || register.Next != f.node) {
+			continue
+		}
 		initial := register.Initial
 		if f.address >= 0 {
 			initial = register.Contents.At(uint64(f.address))
@@ -268,8 +274,8 @@ func (o *oracle) failures(lead, length int, yield func(state int, inputs []int) 
 			}
 			return true
 		}
-		for state := range o.rows {
-			if len(antecedent) == length+1 && !extend(state, position{state: state, antecedent: i}, nil) {
+		for state, possible := range o.all() {
+			if possible && len(antecedent) == length+1 && !extend(state, position{state: state, antecedent: i}, nil) {
 				return
 			}
 		}
