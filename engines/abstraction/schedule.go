@@ -63,8 +63,8 @@ func (j *job) newSchedule(attempts ...attempt) *schedule {
 	}
 	s.milestones = []milestone{
 		{second, func(ctx context.Context) (bool, error) { return j.glance(ctx, lastDepth) }},
-		{2 * second, j.march},
-		{3 * second, func(ctx context.Context) (bool, error) { return j.look(ctx, 6) }},
+		{3 * second / 2, func(ctx context.Context) (bool, error) { return j.look(ctx, 6) }},
+		{5 * second, j.march},
 		{30 * second, func(ctx context.Context) (bool, error) { return j.look(ctx, lastDepth) }},
 	}
 	return s
