@@ -479,3 +479,15 @@ func TestProofsThatShowNothing(t *testing.T) {
 		}
 	}
 }
+
+func TestBenchRunsWithoutTheSourceOfABlackBox(t *testing.T) {
+	sources := module("wire [3:0] q; vendor #(.N(4)) u(.clk(clk), .q(q)); (* anyconst *) wire [3:0] k; reg r; always @(posedge clk) r <= q == k && k == 9;")
+	sources.BlackBoxes = []string{"vendor"}
+	report, err := bugfix.BMC(t.Context(), bugfix.Question{Sources: sources, Properties: []string{"a |=> !r"}}, 2)
+	if err != nil || report.Verdict != verdict.Refuted {
+		t.Fatalf("%+v, %v", report, err)
+	}
+	if found := report.Properties[0].Counterexample; found.Simulator != "Icarus Verilog" {
+		t.Errorf("not confirmed: %s", found.Unconfirmed)
+	}
+}

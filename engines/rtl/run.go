@@ -273,5 +273,6 @@ func (d *Design) Confirm(ctx context.Context, bench source.File) (Confirmation, 
 		return Confirmation{}, err
 	}
 	defer os.RemoveAll(project.Scratch)
+	project.Incomplete = len(d.Sources.BlackBoxes) > 0
 	return project.Confirm(ctx)
 }

@@ -33,6 +33,8 @@ type Project struct {
 	Includes, Folders, Extensions []string
 	Defines                       []string // name or name=value
 	Scratch                       string   // an empty folder
+	// Incomplete lets Icarus leave out the modules that have no source, as a black box may not.
+	Incomplete bool
 }
 
 // A CompileError says that a simulator rejected the sources.
@@ -110,6 +112,9 @@ func (p *Project) compileIcarus(ctx context.Context, tops []string) (*icarus, er
 	}
 	options := slices.Concat([]string{"-grelative-include", "-Y.sv"}, prefixed("-I", p.Includes), prefixed("-y", p.Folders),
 		prefixed("-Y", p.Extensions), prefixed("-D", p.Defines), prefixed("-s", tops))
+	if p.Incomplete {
+		options = append(options, "-i")
+	}
 	generations := []string{"-g2005", "-g2012"}
 	if slices.ContainsFunc(p.Units, func(u Unit) bool { return strings.HasSuffix(u.Name, ".sv") }) {
 		generations = generations[1:]

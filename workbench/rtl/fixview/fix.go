@@ -133,6 +133,10 @@ func (f *Fix) BeforeView() plotting.View {
 	}
 	changes := plotting.Table{Columns: []string{"line", "change", "in the slice"}, MaxRows: 30}
 	for _, change := range f.Before.Changes {
+		if !change.Statement && len(f.Before.Changes) > changes.MaxRows {
+			changes.Caption = "The changed lines that hold a statement"
+			continue
+		}
 		text, in := plotting.Code("+ "+OneLine(change.Text, 120)).Tint(plotting.Good), plotting.Text("")
 		if change.Removed {
 			text = plotting.Code("- " + OneLine(change.Text, 120)).Tint(plotting.Bad)
