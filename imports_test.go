@@ -20,7 +20,7 @@ var mayImport = map[string][]string{
 	"notebooks": {},
 	"workbench": {"workbench", "engines", "plotting", "kernel", "install", "notebooks"},
 	"main.go":   {"workbench/cli"},
-	"bench":     {"bench", "engines", "workbench", "install", "notebooks"},
+	"bench":     {"bench", "engines", "kernel", "workbench", "install", "notebooks"},
 	"e2e":       {"e2e", "engines/tool", "install", "notebooks"},
 }
 
