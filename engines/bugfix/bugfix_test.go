@@ -443,7 +443,7 @@ func TestSliceOfAFlagThatHoldsItself(t *testing.T) {
 }
 
 func TestParametersComeFromTheBench(t *testing.T) {
-	const design = `module m #(parameter N = 8, STEP = 1, MASK = 0) (input clk, a, output reg [3:0] q = 0);
+	const design = `module m #(parameter N = 8, STEP = 1, MASK = 0, MODE = "SLOW") (input clk, a, output reg [3:0] q = 0);
   reg [3:0] words [0:N-1];
   always @(posedge clk) begin words[0] <= q; q <= %s; end
 endmodule`
@@ -452,12 +452,12 @@ endmodule`
 		Sources: text(fmt.Sprintf(design, "STEP < 0 ? {MASK, a} : 0")), Before: &before, Property: "a |=> q == 5",
 		Test: bugfix.Test{Bench: &rtl.Bench{Texts: []source.File{{Name: "tb.v", Text: `module tb;
   reg clk = 0;
-  m #(2, -1, 2'd2) dut(.clk(clk), .a(1'b1));
+  m #(2, -1, 2'd2, "ON") dut(.clk(clk), .a(1'b1));
   initial repeat (8) #5 clk = !clk;
 endmodule`}}}},
 	}
 	r := classify(t, request)
-	if brief(r) != "proved 1 slice" || !r.Before.Fails || !strings.Contains(strings.Join(r.Notes, " "), "MASK=2'd2, N=2, STEP=-1") {
+	if brief(r) != "proved 1 slice" || !r.Before.Fails || !strings.Contains(strings.Join(r.Notes, " "), `MASK=2'd2, MODE="ON", N=2, STEP=-1`) {
 		t.Errorf("%s; %s; %v", brief(r), r.Before.Summary, r.Notes)
 	}
 	request.Sources.Parameters = map[string]string{"N": "4"}

@@ -139,7 +139,7 @@ func (d *Design) sameParameters(inBench map[string]testbench.Parameter) error {
 			continue
 		}
 		if loaded.Big().Cmp(used.Big()) != 0 && loaded.Signed().Cmp(used.Signed()) != 0 {
-			differences[name] = used.Literal()
+			differences[name] = used.Literal
 		}
 	}
 	if len(differences) > 0 {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math/big"
 	"os"
 	"regexp"
 	"slices"
@@ -40,18 +41,22 @@ type Recording struct {
 // A Parameter is the value that Icarus gave one.
 type Parameter struct {
 	bitvec.Value
-	IsSigned bool
+	Literal string // as Verilog, with its width and sign
 }
 
-// Literal returns the value as Verilog, with its width and sign.
-func (p Parameter) Literal() string {
+func numberParameter(digits string, signed bool) Parameter {
+	value := bitvec.Parse([]byte(digits), len(digits))
 	switch {
-	case p.IsSigned && p.Width() == 32:
-		return p.Signed().String()
-	case p.IsSigned:
-		return fmt.Sprintf("%d'sd%d", p.Width(), p.Big())
+	case signed && len(digits) == 32:
+		return Parameter{value, value.Signed().String()}
+	case signed:
+		return Parameter{value, fmt.Sprintf("%d'sd%d", len(digits), value.Big())}
 	}
-	return fmt.Sprintf("%d'd%d", p.Width(), p.Big())
+	return Parameter{value, fmt.Sprintf("%d'd%d", len(digits), value.Big())}
+}
+
+func stringParameter(text string) Parameter {
+	return Parameter{bitvec.FromBig(new(big.Int).SetBytes([]byte(text)), 8*len(text)), `"` + text + `"`}
 }
 
 // A Record is the dump of a bench.
@@ -195,7 +200,7 @@ type elaboration struct {
 
 // The lines of a compiled simulation that declare a scope, an array of variables and a parameter.
 var declaration = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(\S+) \.(?:scope \S+ "([^"]*)" "([^"]*)"[^;]*?(?:, (S_\w+))?;|array(?:/\w+)? "([^"]*)".*, .*,|param/l "([^"]*)" 0 .*C4<([01xz]+)>)`)
+	return regexp.MustCompile(`^(\S+) \.(?:scope \S+ "([^"]*)" "([^"]*)"[^;]*?(?:, (S_\w+))?;|array(?:/\w+)? "([^"]*)".*, .*,|param/l "([^"]*)" 0 .*C4<([01xz]+)>|param/str "([^"]*)" 0 .*, "([^"\\]+)";)`)
 })
 
 func readElaboration(path, top string) (elaboration, error) {
@@ -210,7 +215,7 @@ func readElaboration(path, top string) (elaboration, error) {
 	lines.Buffer(nil, 1<<28)
 	for lines.Scan() {
 		line := lines.Text()
-		if !strings.Contains(line, " .scope ") && !strings.Contains(line, " .array") && !strings.Contains(line, " .param/l ") {
+		if !strings.Contains(line, " .scope ") && !strings.Contains(line, " .array") && !strings.Contains(line, " .param/") {
 			continue
 		}
 		switch match := declaration().FindStringSubmatch(line); {
@@ -218,7 +223,9 @@ func readElaboration(path, top string) (elaboration, error) {
 		case match[5] != "":
 			e.arrays[current+"."+match[5]] = true
 		case match[6] != "" && e.parameters[current] != nil:
-			e.parameters[current][match[6]] = Parameter{bitvec.Parse([]byte(match[7]), len(match[7])), strings.Contains(line, "+C4<")}
+			e.parameters[current][match[6]] = numberParameter(match[7], strings.Contains(line, "+C4<"))
+		case match[8] != "" && e.parameters[current] != nil:
+			e.parameters[current][match[8]] = stringParameter(match[9])
 		case match[2] != "":
 			current = strings.TrimPrefix(paths[match[4]]+"."+match[2], ".")
 			if paths[match[1]] = current; match[3] == top && strings.Contains(line, ".scope module") {
