@@ -19,7 +19,7 @@ import (
 
 var (
 	interruptAfter = flag.Duration("interrupt", 100*time.Millisecond, "how long each check runs")
-	mixedCells     = flag.Int("cells", 500, "how many mixed cells run")
+	mixedCells     = flag.Int("cells", 1500, "how many mixed cells run")
 )
 
 type process struct {
