@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"assay/engines/abstraction/pdr"
 	"assay/engines/bugfix/claim"
-	"assay/engines/bugfix/pdr"
 	"assay/engines/logic"
 	"assay/engines/rtl"
 	"assay/engines/rtl/graph"

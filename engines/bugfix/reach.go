@@ -4,8 +4,8 @@ import (
 	"context"
 	"errors"
 
+	"assay/engines/abstraction/pdr"
 	"assay/engines/bugfix/claim"
-	"assay/engines/bugfix/pdr"
 	"assay/engines/logic"
 	"assay/engines/solver"
 	"assay/engines/system"
