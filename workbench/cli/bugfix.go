@@ -31,7 +31,7 @@ type bugfixCommand struct {
 	BlackBoxes []string `group:"Design" name:"black-box" placeholder:"MODULE" help:"A module whose outputs may take any value."`
 	Before     []string `group:"Design" sep:"none" placeholder:"FILE" help:"A file as it was before the fix. Give only those that changed, or a .f list."`
 
-	Properties  []string `group:"Property" name:"property" sep:"none" placeholder:"SVA" help:"SVA text, or the label of an assertion; the default is the only one or, with no test, all."`
+	Properties  []string `group:"Property" name:"property" aliases:"properties" sep:"none" placeholder:"SVA" help:"SVA text, or the label of an assertion; the default is the only one or, with no test, all."`
 	Assume      []string `group:"Property" sep:"none" placeholder:"SVA" help:"SVA text or a label that every run is taken to meet."`
 	Clock       string   `group:"Property" placeholder:"SIGNAL" help:"Such as clk or 'negedge clk'; the default is that of the property."`
 	Reset       string   `group:"Property" placeholder:"EXPRESSION" help:"The inputs to hold for a reset, such as rst or '!rst_n', or none; the default finds them."`
@@ -45,7 +45,7 @@ type bugfixCommand struct {
 	Plusargs  []string `group:"Test" name:"plusarg" sep:"none" placeholder:"+ARG" help:"An argument for the bench."`
 	MaxCycles *int     `group:"Test" placeholder:"N" help:"Where to cut the test off."`
 
-	BMC      *int     `group:"Search" name:"bmc" placeholder:"STEPS" help:"With no test, check this many cycles after reset."`
+	BMC      *int     `group:"Search" name:"bmc" type:"steps" placeholder:"STEPS" help:"With no test, check this many cycles after reset."`
 	Prove    bool     `group:"Search" help:"With no test, prove the assertions from reset."`
 	Show     []string `group:"Search" placeholder:"SIGNAL" help:"Signals to show in place of the usual ones."`
 	Settle   *string  `group:"Search" enum:"auto,window,paths" placeholder:"auto|window|paths" help:"How to settle a Type 2: all paths at once, or one by one."`

@@ -23,13 +23,13 @@ type checkCommand struct {
 
 	InferModifies bool `short:"M" help:"Let procedures write what their modifies clauses leave out."`
 
-	BMC       *int     `name:"bmc" placeholder:"STEPS" help:"In place of the control block, check this many steps."`
-	Induction *int     `placeholder:"K" help:"In place of the control block, prove by k-induction."`
+	BMC       *int     `name:"bmc" type:"steps" placeholder:"STEPS" help:"In place of the control block, check this many steps."`
+	Induction *int     `type:"k" placeholder:"K" help:"In place of the control block, prove by k-induction; K is 1 if left out."`
 	Verify    []string `placeholder:"PROCEDURE" help:"In place of the control block, verify these procedures."`
-	Simulate  *int     `placeholder:"STEPS" help:"In place of the control block, run on random values."`
-	Symbolic  *int     `placeholder:"STEPS" help:"In place of the control block, print the state at each step as terms."`
+	Simulate  *int     `type:"steps" placeholder:"STEPS" help:"In place of the control block, run on random values."`
+	Symbolic  *int     `type:"steps" placeholder:"STEPS" help:"In place of the control block, print the state at each step as terms."`
 
-	Properties []string `sep:"none" placeholder:"P,..." help:"Names or expressions for --bmc, --induction, --simulate, --prove and the like; the default is every invariant."`
+	Properties []string `aliases:"property" sep:"none" placeholder:"P,..." help:"Names or expressions for --bmc, --induction, --simulate, --prove and the like; the default is every invariant."`
 	Assume     []string `sep:"none" placeholder:"P,..." help:"Names or expressions that --induction assumes without proof."`
 	Show       []string `sep:"none" placeholder:"E,..." help:"Expressions to show in place of all the variables."`
 	Seed       *uint64  `placeholder:"N" help:"The first seed of --simulate; the default is 0."`

@@ -2,7 +2,12 @@ package cli
 
 import (
 	"context"
+	"fmt"
+	"reflect"
+	"strconv"
 	"time"
+
+	"github.com/alecthomas/kong"
 
 	"assay/engines/verdict"
 )
@@ -37,4 +42,24 @@ func (t *timeout) UnmarshalText(text []byte) error {
 	duration, err := verdict.ParseTimeout(string(text))
 	*t = timeout(duration)
 	return err
+}
+
+// decodeSteps reads an *int flag that needs its number.
+func decodeSteps(parse *kong.DecodeContext, target reflect.Value) error {
+	steps, err := strconv.Atoi(parse.Scan.Pop().String())
+	if err != nil {
+		return fmt.Errorf("want a whole number of steps, as in --%s 10", parse.Value.Name)
+	}
+	target.Set(reflect.ValueOf(&steps))
+	return nil
+}
+
+// decodeK reads an *int flag that means 1 when no number follows it.
+func decodeK(parse *kong.DecodeContext, target reflect.Value) error {
+	next := parse.Scan.Peek()
+	if _, err := strconv.ParseFloat(next.String(), 64); err == nil || next.Type == kong.FlagValueToken {
+		return decodeSteps(parse, target)
+	}
+	target.Set(reflect.ValueOf(new(1)))
+	return nil
 }
