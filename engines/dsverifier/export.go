@@ -35,27 +35,28 @@ func (r *Result) MarshalJSON() ([]byte, error) {
 	return marshal(record)
 }
 
-// MarshalJSON gives the overall status, the summary and every file's result, without the times.
+// MarshalJSON gives the overall status, the counts by property and every file's result, without the times.
 func (r *Report) MarshalJSON() ([]byte, error) {
 	type row struct {
 		Property outfile.Property `json:"property"`
 		Counts   map[Status]int   `json:"counts"`
 	}
-	var summary []row
+	properties := []row{}
 	for _, sum := range r.Summary() {
-		summary = append(summary, row{sum.Property, sum.Counts})
+		properties = append(properties, row{sum.Property, sum.Counts})
 	}
 	var failure string // the command line's convention for bad input
 	if r.Status() == Unreadable {
 		failure = r.Results[slices.IndexFunc(r.Results, func(result *Result) bool { return result.Err != nil })].Reason
 	}
 	return marshal(struct {
-		Status  Status    `json:"status"`
-		Error   string    `json:"error,omitempty"`
-		Summary []row     `json:"summary"`
-		Skipped int       `json:"skipped,omitempty"`
-		Files   []*Result `json:"files"`
-	}{r.Status(), failure, summary, r.Skipped, r.Results})
+		Status     Status    `json:"status"`
+		Error      string    `json:"error,omitempty"`
+		Summary    string    `json:"summary"`
+		Properties []row     `json:"properties"`
+		Skipped    int       `json:"skipped,omitempty"`
+		Files      []*Result `json:"files"`
+	}{r.Status(), failure, r.Sentence() + ".", properties, r.Skipped, r.Results})
 }
 
 // marshal leaves the angle brackets of formats readable.

@@ -42,6 +42,11 @@ func Timeout() Parameter {
 	return Parameter{Name: "timeout", Default: "None", Doc: "seconds after which the verdict is `unknown`"}
 }
 
+// FailingTimeout is Timeout for a function that gives no verdict, and so fails when time runs out.
+func FailingTimeout() Parameter {
+	return Parameter{Name: "timeout", Default: "None", Doc: "seconds after which the cell fails"}
+}
+
 func (p Parameter) variadic() bool { return strings.HasPrefix(p.Name, "*") }
 
 // Value returns the function as cells see it, named prefix + Name.

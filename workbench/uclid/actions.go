@@ -99,8 +99,9 @@ func (a *Actions) MarshalJSON() ([]byte, error) {
 	}
 	return marshal(struct {
 		Verdict verdict.Verdict `json:"verdict"`
+		Summary string          `json:"summary"`
 		Actions []action        `json:"actions"`
-	}{a.Verdict(), actions})
+	}{a.Verdict(), a.headline().Sentence, actions})
 }
 
 func actionTopic() topic {
@@ -123,6 +124,7 @@ func actionsClass() *cell.Class[*Actions] {
 		Name: "actions", Summary: "The result of `actions`.",
 		Attributes: []cell.Attribute[*Actions]{
 			{Name: "verdict", Doc: "`proved` if every action that writes anything fires, `refuted` if one never can", Get: func(a *Actions) starlark.Value { return verdictValue(a.Verdict()) }},
+			{Name: "summary", Doc: "the sentence after the verdict", Get: func(a *Actions) starlark.Value { return cell.String(a.headline().Sentence) }},
 			{Name: "fires", Doc: "a dict from each action that fires to the length of a run that ends with it", Get: func(a *Actions) starlark.Value {
 				var entries []cell.Entry
 				for _, activity := range a.activities {

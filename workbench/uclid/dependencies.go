@@ -122,10 +122,11 @@ func (d *Dependencies) MarshalJSON() ([]byte, error) {
 	}
 	return marshal(struct {
 		Verdict  verdict.Verdict     `json:"verdict"`
+		Summary  string              `json:"summary"`
 		Needs    map[string][]string `json:"needs"`
 		Unneeded []string            `json:"unneeded"`
 		Open     []string            `json:"open"`
-	}{d.Verdict(), needs, d.named(d.Unneeded), d.named(d.Open)})
+	}{d.Verdict(), d.headline().Sentence, needs, d.named(d.Unneeded), d.named(d.Open)})
 }
 
 func dependencyTopic() topic {
@@ -147,6 +148,7 @@ func dependencyClass() *cell.Class[*Dependencies] {
 		Name: "dependencies", Summary: "The result of `dependencies`.",
 		Attributes: []cell.Attribute[one]{
 			{Name: "verdict", Doc: "of induction on the invariants that are needed", Get: func(d one) starlark.Value { return verdictValue(d.Verdict()) }},
+			{Name: "summary", Doc: "the sentence after the verdict", Get: func(d one) starlark.Value { return cell.String(d.headline().Sentence) }},
 			{Name: "needs", Doc: "a dict from each invariant to the others that it needs", Get: func(d one) starlark.Value {
 				var entries []cell.Entry
 				for number, name := range d.names {

@@ -20,6 +20,7 @@ func (r *Inferred) MarshalJSON() ([]byte, error) {
 	}
 	summary := struct {
 		control.Summary
+		Sentence   string             `json:"summary"`
 		Warnings   []string           `json:"warnings"`
 		Method     abstraction.Method `json:"method,omitempty"`
 		Invariants []invariant        `json:"invariants"`
@@ -27,7 +28,7 @@ func (r *Inferred) MarshalJSON() ([]byte, error) {
 		Predicates []string           `json:"predicates"`
 		Missing    []string           `json:"missing,omitempty"`
 		Added      [][]string         `json:"added,omitempty"`
-	}{control.Summarize(&r.Result), texts(r.warnings), r.found.Method, []invariant{}, r.found.Source(), append([]string{}, r.found.Predicates...), r.found.Missing, nil}
+	}{control.Summarize(&r.Result), proofview.Sentence(&r.Result), texts(r.warnings), r.found.Method, []invariant{}, r.found.Source(), append([]string{}, r.found.Predicates...), r.found.Missing, nil}
 	for _, one := range r.found.Invariants {
 		summary.Invariants = append(summary.Invariants, invariant{one.Name, one.Text})
 	}

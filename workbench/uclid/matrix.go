@@ -138,10 +138,11 @@ func (m *Matrix) MarshalJSON() ([]byte, error) {
 	}
 	return marshal(struct {
 		Verdict     verdict.Verdict `json:"verdict"`
+		Summary     string          `json:"summary"`
 		Failed      int             `json:"failed"`
 		Checks      []check         `json:"checks"`
 		Assumptions []string        `json:"assumptions"`
-	}{m.Verdict, len(m.breaches(verdict.Verdict.Fails)), checks, texts(m.Assumptions)})
+	}{m.Verdict, m.headline().Sentence, len(m.breaches(verdict.Verdict.Fails)), checks, texts(m.Assumptions)})
 }
 
 func (b breach) body() plotting.View {
@@ -223,6 +224,8 @@ func matrixClass() *cell.Class[*Matrix] {
 		Name: "matrix", Summary: "The result of `matrix`.",
 		Attributes: []cell.Attribute[*Matrix]{
 			{Name: "verdict", Doc: "as of `induction`", Get: func(m *Matrix) starlark.Value { return verdictValue(m.Verdict) }},
+			{Name: "summary", Doc: "the sentence after the verdict", Get: func(m *Matrix) starlark.Value { return cell.String(m.headline().Sentence) }},
+			{Name: "assumptions", Doc: "what was trusted", Get: func(m *Matrix) starlark.Value { return stringList(texts(m.Assumptions)) }},
 			{Name: "actions", Doc: `the columns after "init"`, Get: func(m *Matrix) starlark.Value { return stringList(m.Columns[1:]) }},
 			{Name: "broken", Doc: "a pair (invariant, action) for each cell that fails", Get: func(m *Matrix) starlark.Value { return pairs(m.breaches(verdict.Verdict.Fails)) }},
 			{Name: "undecided", Doc: "the same for those that are unknown", Get: func(m *Matrix) starlark.Value { return pairs(m.breaches(isUnknown)) }},

@@ -53,13 +53,13 @@ func proofTopic() topic {
 	}
 	return topic{classes: []cell.Described{reportClass(), checkClass()}, methods: []cell.Method[*Model]{{
 		Name: "check", Summary: "Runs the control block.",
-		Parameters: withSolver(showParameter()), Returns: "a result", Example: `expect(counter.check(), "proved")`,
+		Parameters: withSolver(showParameter()), Returns: "a model_result", Example: `expect(counter.check(), "proved")`,
 		Run: prove(func(*cell.Call) control.Request { return control.Request{} }),
 	}, {
 		Name: "bmc", Summary: "Looks for a violation in the first steps after initialisation.",
 		Details:    "The verdict is at best `bounded`.",
 		Parameters: withSolver(cell.Parameter{Name: "steps", Doc: "the number of transitions; steps 0 to `steps` are checked"}, propertiesParameter(), showParameter()),
-		Returns:    "a result", Example: "bug = counter.bmc(5, \"count < 2\")\nexpect(bug.trace.eval(\"count\"), [0, 1, 2])",
+		Returns:    "a model_result", Example: "bug = counter.bmc(5, \"count < 2\")\nexpect(bug.trace.eval(\"count\"), [0, 1, 2])",
 		Run: prove(func(call *cell.Call) control.Request {
 			return control.Request{BMC: new(call.IntIn("steps", 0, system.MaxSteps)), Properties: listArgument(call, "properties")}
 		}),
@@ -68,7 +68,7 @@ func proofTopic() topic {
 		Details: "The base checks steps 0 to k−1. The step starts anywhere, assumes all the chosen properties for k steps, and checks each at the next.",
 		Parameters: withSolver(cell.Parameter{Name: "k", Default: "1", Doc: "the number of steps assumed"}, propertiesParameter(),
 			cell.Parameter{Name: "assume", Default: "None", Doc: "further names or expressions that the step assumes without proof; the result lists them"}, showParameter()),
-		Returns: "a result", Example: `expect(counter.induction(properties="count != 7"), "not-inductive")`,
+		Returns: "a model_result", Example: `expect(counter.induction(properties="count != 7"), "not-inductive")`,
 		Run: prove(func(call *cell.Call) control.Request {
 			request := control.Request{Induction: new(call.IntIn("k", 1, system.MaxSteps)), Properties: listArgument(call, "properties")}
 			if call.Given("assume") {
@@ -79,7 +79,7 @@ func proofTopic() topic {
 	}, {
 		Name: "verify", Summary: "Checks a procedure against its contract, from every state that meets its preconditions.",
 		Parameters: withSolver(cell.Parameter{Name: "procedure", Doc: "a name, or a list of them such as `model.procedures`"}, showParameter()),
-		Returns:    "a result", Example: `expect(counter.verify("advance"), "proved")`,
+		Returns:    "a model_result", Example: `expect(counter.verify("advance"), "proved")`,
 		Run: prove(func(call *cell.Call) control.Request {
 			names := call.Strings("procedure")
 			if len(names) == 0 {

@@ -38,7 +38,7 @@ func queryMethods[T any](query func(T) (*logic.Store, []logic.Term)) []cell.Meth
 			return run(call, store, formulas)
 		}
 	}
-	limit := cell.Parameter{Name: "timeout", Default: "None", Doc: "seconds after which it fails"}
+	limit := cell.FailingTimeout()
 	return []cell.Method[T]{{
 		Name: "explain", Summary: "Reduces the query to SAT stage by stage, as UCLID does, and shows each stage.",
 		Parameters: []cell.Parameter{limit}, Returns: "an explanation",

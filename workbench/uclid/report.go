@@ -27,13 +27,16 @@ type Report struct {
 }
 
 // MarshalJSON returns what `assay check --json` prints.
-func (r *Report) MarshalJSON() ([]byte, error) { return resultJSON(&r.Result, r.warnings) }
+func (r *Report) MarshalJSON() ([]byte, error) {
+	return resultJSON(&r.Result, proofview.Sentence(&r.Result), r.warnings)
+}
 
-func resultJSON(result *system.Result, warnings []syntax.Warning) ([]byte, error) {
+func resultJSON(result *system.Result, sentence string, warnings []syntax.Warning) ([]byte, error) {
 	return marshal(struct {
 		control.Summary
+		Sentence string   `json:"summary"`
 		Warnings []string `json:"warnings"`
-	}{control.Summarize(result), texts(warnings)})
+	}{control.Summarize(result), sentence, texts(warnings)})
 }
 
 func (r *Report) scope(proof *control.Proof) scope { return r.model.scope(proof.Procedure) }

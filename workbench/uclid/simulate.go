@@ -152,6 +152,7 @@ func runClass() *cell.Class[*Run] {
 		Name: "simulation", Summary: "The first random run that fails, or else the last.",
 		Attributes: []cell.Attribute[*Run]{
 			{Name: "verdict", Doc: "`refuted` or `unknown`", Get: func(r *Run) starlark.Value { return verdictValue(r.Verdict()) }},
+			{Name: "summary", Doc: "the sentence after the verdict", Get: func(r *Run) starlark.Value { return cell.String(r.sentence()) }},
 			{Name: "trace", Doc: "the run", Get: func(r *Run) starlark.Value { return traceValue(r.Trace) }},
 			{Name: "property", Doc: "the name of what failed, or None", Get: func(r *Run) starlark.Value {
 				if r.Trace.failure == nil {

@@ -138,7 +138,7 @@ func symbolicTopic() topic {
 		Parameters: []cell.Parameter{
 			{Name: "steps", Default: "3", Doc: "the number of transitions"}, showParameter(),
 			{Name: "start", Default: `"init"`, Doc: `"init", or "any" for an arbitrary state`},
-			{Name: "timeout", Default: "None", Doc: "seconds after which it fails"},
+			cell.FailingTimeout(),
 		},
 		Returns: "a symbolic simulation", Example: `counter.symbolic(2).term("count", 1)`,
 		Run: func(m *Model, call *cell.Call) (starlark.Value, error) {

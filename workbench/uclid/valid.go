@@ -161,6 +161,6 @@ func validityClass() *cell.Class[*validity] {
 		String:  func(v *validity) string { return v.Verdict.String() + ": " + v.sentence() },
 		View:    (*validity).view,
 		Outcome: func(v *validity) cell.Outcome { return cell.Verdict(v.Verdict) },
-		JSON:    func(v *validity) ([]byte, error) { return resultJSON(v.Result, v.formula.Warnings) },
+		JSON:    func(v *validity) ([]byte, error) { return resultJSON(v.Result, v.sentence(), v.formula.Warnings) },
 	}
 }

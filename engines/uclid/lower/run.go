@@ -26,6 +26,7 @@ type run struct {
 
 	phase      system.Phase
 	choices    []logic.Term
+	chosen     map[string]int // how many of the choices each name has
 	analyses   []*analysis
 	watch      *[]system.Watched // collects what an assertion reads
 	rehearsing bool              // only to see what a loop writes
@@ -146,9 +147,15 @@ func (r *run) choose(at syntax.Node, branches ...branch) {
 	}
 }
 
-// arbitrary returns a new free choice.
+// arbitrary returns a new free choice. Those made for p are shown as any(p), any(p, 2) and so on.
 func (r *run) arbitrary(name string, sort logic.Sort) logic.Term {
-	choice := r.store.NewVar(name+"?"+strconv.Itoa(len(r.choices)+1), sort)
+	if r.chosen == nil {
+		r.chosen = map[string]int{}
+	}
+	if r.chosen[name]++; r.chosen[name] > 1 {
+		name += ", " + strconv.Itoa(r.chosen[name])
+	}
+	choice := r.store.NewVar("any("+name+")", sort)
 	r.choices = append(r.choices, choice)
 	return choice
 }

@@ -126,7 +126,7 @@ func estimatesMethod() cell.Method[implementation] {
 	return cell.Method[implementation]{
 		Name: "estimates", Summary: "Estimates the response's deviation in dB, and the noise floor and the headroom for sines in dBFS.",
 		Details:    "These rest on the usual models, white rounding noise and a grid of frequencies, so they have no verdict.",
-		Parameters: []cell.Parameter{{Name: "timeout", Default: "None", Doc: "seconds after which the cell fails"}}, Returns: "estimates",
+		Parameters: []cell.Parameter{cell.FailingTimeout()}, Returns: "estimates",
 		Example: `f.estimates().noise_floor_dbfs`,
 		Run:     asked(askEstimates),
 	}

@@ -28,7 +28,7 @@ func Functions() []cell.Function {
 			Parameters: append([]cell.Parameter{
 				{Name: "source", Doc: "a .out file, a folder to search for them, a list of either, or a counterexample"},
 				{Name: "property", Default: "None", Doc: `only the files about "overflow", "limit_cycle", "stability" or "minimum_phase" (or "o", "lc", "s", "m")`},
-			}, replayParameters()...),
+			}, replayParameters(cell.Timeout())...),
 			Returns: "a validation_report for paths; a validation for a counterexample",
 			Example: `dsp.validate("counterexamples/")`,
 			Run:     validate,
@@ -53,7 +53,7 @@ func Functions() []cell.Function {
 		},
 		{
 			Name: "simulate", Summary: "Runs a counterexample's system on its inputs, or tests its roots, taking the file at face value.",
-			Parameters: append([]cell.Parameter{{Name: "counterexample", Doc: "from `dsp.parse` or `%%counterexample`"}}, replayParameters()...),
+			Parameters: append([]cell.Parameter{{Name: "counterexample", Doc: "from `dsp.parse` or `%%counterexample`"}}, replayParameters(cell.FailingTimeout())...),
 			Returns:    "a replay",
 			Example:    `dsp.simulate(cx, overflow="saturate").outputs`,
 			Run: func(call *cell.Call) (starlark.Value, error) {
@@ -78,19 +78,19 @@ func Functions() []cell.Function {
 func Magic() cell.Function {
 	return cell.Function{
 		Name: "counterexample", Summary: "Reads the cell as a DSVerifier counterexample.",
-		Details: "The cell holds a whole log or only its data block, as real files or the DSValidator talk spell it.",
+		Details: "The cell holds a whole log or only its data block, with the keys of DSVerifier (`X Size`) or of DSValidator's authors (`X_Size`).",
 		Returns: "a counterexample",
 		Example: "%%counterexample cx\nProperty = STABILITY\nNumerator = { 1 }\nDenominator = { 1, -0.95 }\nImplementation = <2,3>\nRealization = DFI",
 		Run:     func(call *cell.Call) (starlark.Value, error) { return newCounterexample(outfile.Parse(call.Body)) },
 	}
 }
 
-func replayParameters() []cell.Parameter {
+func replayParameters(timeout cell.Parameter) []cell.Parameter {
 	return []cell.Parameter{
 		{Name: "overflow", Default: `"auto"`, Doc: `"wrap" or "saturate"; "auto" reads it from the file`},
 		{Name: "rounding", Default: `"auto"`, Doc: `for the coefficients: "floor", "nearest" (or "round"), "ceil", "toward-zero", "nearest-even" or "nearest-up"; "auto" reads it from the file`},
 		{Name: "ignore_intermediate_overflow", Default: "False", Doc: "wrap or saturate only the output, as DSVerifier did before November 2016"},
-		cell.Timeout(),
+		timeout,
 	}
 }
 
@@ -173,8 +173,8 @@ func counterexampleClass() *cell.Class[*outfile.File] {
 			{Name: "outputs", Doc: "y[0], y[1], … as the file has them", Get: func(f file) starlark.Value { return statedList(f.Outputs) }},
 		},
 		Methods: []cell.Method[file]{
-			{Name: "validate", Summary: "Replays the counterexample and judges it.", Parameters: replayParameters(), Returns: "a validation", Run: validateFile},
-			{Name: "simulate", Summary: "Replays the counterexample without judging it.", Parameters: replayParameters(), Returns: "a replay", Run: simulateFile},
+			{Name: "validate", Summary: "Replays the counterexample and judges it.", Parameters: replayParameters(cell.Timeout()), Returns: "a validation", Run: validateFile},
+			{Name: "simulate", Summary: "Replays the counterexample without judging it.", Parameters: replayParameters(cell.FailingTimeout()), Returns: "a replay", Run: simulateFile},
 			{
 				Name: "text", Summary: "Writes the verdict and the data block as DSVerifier spells them.",
 				Parameters: []cell.Parameter{{Name: "path", Default: "None", Doc: "the file to write; None returns the text"}},

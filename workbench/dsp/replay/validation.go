@@ -159,7 +159,8 @@ func reportClass() *cell.Class[report] {
 			{Name: "files", Doc: "a validation for each file", Get: func(r report) starlark.Value { return cell.List(r.Results, validationClass().New) }},
 			{Name: "counts", Doc: "the number of files with each status", Get: func(r report) starlark.Value { return cell.Dict(countsValue(r.Total())...) }},
 			{Name: "skipped", Doc: "the number of files about another property than the one asked for", Get: func(r report) starlark.Value { return cell.Int(r.Skipped) }},
-			{Name: "summary", Doc: "a dict for each property, with its counts and seconds, ready for `table`", Get: func(r report) starlark.Value {
+			{Name: "summary", Doc: "the counts in a sentence", Get: func(r report) starlark.Value { return cell.String(r.Sentence() + ".") }},
+			{Name: "properties", Doc: "a dict for each property, with its counts and seconds, ready for `table`", Get: func(r report) starlark.Value {
 				return cell.List(r.Summary(), func(tally dsverifier.Tally) starlark.Value {
 					return cell.Dict(slices.Concat([]cell.Entry{{Key: "property", Value: bind.Stated(tally.Property, cell.String[outfile.Property])}},
 						countsValue(tally), []cell.Entry{{Key: "seconds", Value: cell.Float(tally.Elapsed.Seconds())}})...)

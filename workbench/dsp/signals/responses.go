@@ -46,7 +46,7 @@ func timeResponseMethod(input string, respond func(implementation, context.Conte
 		Parameters: []cell.Parameter{
 			{Name: "steps", Default: "None", Doc: "the number of samples; None takes enough to settle"},
 			{Name: "amplitude", Default: "None", Doc: "of the input; None is 1, or as near as its format comes"},
-			cell.Timeout(),
+			cell.FailingTimeout(),
 		},
 		Returns: "a time_response",
 		Run: func(f implementation, call *cell.Call) (starlark.Value, error) {

@@ -33,7 +33,7 @@ func Methods() []cell.Method[implementation] {
 			{Name: "inputs", Doc: "the samples, which are rounded to the input's format"},
 			{Name: "state", Default: "None", Doc: "the initial state, in the order of `state_names`; None is rest"},
 			{Name: "raw", Default: "False", Doc: "take the inputs and the state as the stored integers"},
-			cell.Timeout(),
+			cell.FailingTimeout(),
 		},
 		Returns: "a simulation",
 		Example: `f.simulate([1, 0, 0, 0]).outputs`,

@@ -44,4 +44,6 @@ late
 # shows: time ran out before the file was validated
 # ---
 expect(dsp.validate("../../notebooks/counterexamples").json(), report.json())
-expect(report.summary[0]["seconds"] > 0)
+expect(report.properties[0]["seconds"] > 0)
+expect(report.summary.startswith("%d files: " % len(report)))
+expect(report.summary in report.json())

@@ -85,6 +85,24 @@ a = lock.actions()
 expect([a.verdict, a.never, a.fires], ["refuted", ["steal"], {"ask": 1, "enter": 2, "leave": 3}])
 expect(a.trace("enter").eval("held"), [False, False, True])
 # ---
+# Every result with a verdict has its sentence, as an attribute and in its JSON.
+for result in [lock.bmc(1), lock.prove(), lock.simulate(2), uclid.valid("p || !p"), m, d, a]:
+    expect(result.summary.endswith("."))
+    expect(result.summary in str(result), message=type(result))
+    expect(result.summary in result.json(), message=type(result))
+expect([a.summary, m.assumptions], ["steal can never fire.", lock.induction().assumptions])
+# ---
+# A free choice is named after what it is chosen for.
+free = uclid.parse("""module main {
+  var x : integer;
+  procedure pick() modifies x; { var p : integer; x = p; havoc p; x = x + p; }
+  init { x = 0; }
+  next { call pick(); }
+  invariant zero : x == 0;
+}""")
+chosen = free.symbolic(1).term("x")
+expect(chosen, "any(p)@1 + any(p, 2)@1")
+# ---
 lock.without_invariants("alon")  ### "did you mean alone"
 # ---
 lock.with_invariants({"odd name": "held"})  ### "cannot name an invariant"
