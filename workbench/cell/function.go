@@ -106,6 +106,9 @@ func (b *Builtin) CallInternal(thread *starlark.Thread, positional starlark.Tupl
 	if result, err = b.function.Run(call); result == nil && err == nil {
 		result = starlark.None
 	}
+	if errors.Is(err, context.DeadlineExceeded) && call.Context.Err() != nil && host.Context.Err() == nil {
+		return nil, errors.New("time ran out; give it a longer timeout")
+	}
 	return result, err
 }
 

@@ -143,3 +143,5 @@ triple.stability() != "refuted"  ### "compare its .verdict"
 triple.stability() not in ("refuted", "unknown")  ### "compare its .verdict"
 # ---
 expect(["proved" == triple.stability().verdict, "proved" in ["proved"], None == "unknown"], [True, True, False])
+# ---
+dsp.tf([0.25], [1, -0.75]).fixed("<2,8>").simulate([0.5] * 200000, timeout=1e-9)  ### "simulate: time ran out"
