@@ -18,7 +18,7 @@ const recordName = "assay-setup.json"
 type record struct {
 	folder string
 
-	// Created says that Assay made the folder, and so may empty it.
+	// Created says that Assay made the folder.
 	Created bool `json:"created"`
 	// Unfinished is set while the package manager runs. Found later, it means that files may be half written.
 	Unfinished bool `json:"unfinished"`
@@ -75,7 +75,7 @@ func (r *record) prepare() error {
 		if err := r.save(); err != nil {
 			return err
 		}
-	case r.Created && r.Unfinished:
+	case r.Created && r.Unfinished && os.Getenv("ASSAY_ENV") == "": // a folder that the user named may hold their files by now
 		for _, entry := range entries {
 			if entry.Name() == recordName {
 				continue

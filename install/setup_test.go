@@ -15,6 +15,8 @@ import (
 	"testing"
 	"testing/fstest"
 	"time"
+
+	"assay/engines/tool"
 )
 
 // fakeManager logs its arguments. It refuses the package named in REFUSE, and
@@ -29,7 +31,13 @@ case "$*" in *"${REFUSE:-nothing}"*) exit 1;; esac
 // machine gives a test its own environment folder and package manager, and returns the folder and the calls since last asked.
 func machine(t *testing.T) (folder string, calls func() []string) {
 	root := t.TempDir()
-	folder = filepath.Join(root, "env")
+	t.Setenv("HOME", root)
+	t.Setenv("XDG_CACHE_HOME", root)
+	t.Setenv("ASSAY_ENV", "")
+	folder, err := tool.Environment()
+	if err != nil {
+		t.Fatal(err)
+	}
 	manager := filepath.Join(root, "conda")
 	write(t, manager, fakeManager)
 	t.Setenv("ASSAY_ENV", folder)
@@ -122,6 +130,7 @@ func TestAMissingPackageDisablesOnlyItself(t *testing.T) {
 
 func TestAnInterruptedSetUpStartsAgain(t *testing.T) {
 	folder, calls := machine(t)
+	t.Setenv("ASSAY_ENV", "")
 	interruptSetUp(t, folder)
 	if finding := examineEnvironment(); !strings.Contains(finding.Problem, "not finished") {
 		t.Errorf("doctor says %+v", finding)
@@ -146,6 +155,18 @@ func TestTheUsersOwnFolderIsNeverEmptied(t *testing.T) {
 	interruptSetUp(t, folder)
 	mustSetUp(t, true)
 	if !exists(thesis) {
+		t.Error("the user's file is gone")
+	}
+}
+
+func TestFilesAddedToASharedEnvironmentSurviveAnInterruption(t *testing.T) {
+	folder, calls := machine(t)
+	interruptSetUp(t, folder)
+	homework := filepath.Join(folder, "share", "homework.ipynb")
+	write(t, homework, "{}")
+	mustSetUp(t, true)
+	expect(t, calls(), "lab z3", "lab z3", "slang icarus")
+	if !exists(homework) {
 		t.Error("the user's file is gone")
 	}
 }
