@@ -11,7 +11,7 @@ import (
 )
 
 // Write replaces the file at path with data. An existing file keeps its
-// permissions, and a symbolic link keeps pointing at it.
+// permissions, and a symbolic link keeps pointing at it. A read-only file is refused.
 func Write(path string, data []byte) error {
 	err := replace(path, data)
 	if err == nil {
@@ -34,6 +34,9 @@ func replace(path string, data []byte) error {
 	mode := fs.FileMode(0o666)
 	if existing != nil {
 		mode = existing.Mode().Perm()
+	}
+	if mode&0o222 == 0 { // renaming would ignore that
+		return errors.New("the file is read-only")
 	}
 	temporary := filepath.Join(filepath.Dir(path), ".assay-"+rand.Text())
 	file, err := os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)

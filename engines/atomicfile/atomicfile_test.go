@@ -33,3 +33,14 @@ func TestFailureNamesTheUsersPath(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestAReadOnlyFileIsKept(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "final.ipynb")
+	if err := os.WriteFile(path, []byte("old"), 0o444); err != nil {
+		t.Fatal(err)
+	}
+	err := Write(path, []byte("new"))
+	if data, _ := os.ReadFile(path); err == nil || string(data) != "old" {
+		t.Errorf("got %q and %v", data, err)
+	}
+}
