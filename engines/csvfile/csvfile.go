@@ -95,7 +95,7 @@ func split(ctx context.Context, file source.File, separator rune, limit int) (ro
 		for index, field := range fields {
 			fields[index] = strings.TrimSpace(field)
 		}
-		if filled(row) > 0 && !strings.HasPrefix(fields[0], "sep=") { // the line that tells Excel the separator
+		if filled(row) > 0 && (rows != nil || !strings.HasPrefix(fields[0], "sep=")) { // the line that tells Excel the separator
 			rows = append(rows, row)
 		}
 	}

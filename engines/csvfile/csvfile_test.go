@@ -63,3 +63,10 @@ func TestWhatIsUnclearIsRefused(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyTheFirstLineCanNameTheSeparator(t *testing.T) {
+	table, err := Parse(t.Context(), source.File{Text: "option,count\nsep=tab,1\nother,2\n"}, Options{Header: true})
+	if err != nil || len(table.Rows) != 2 {
+		t.Errorf("got %v, %v", table, err)
+	}
+}
