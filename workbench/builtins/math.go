@@ -21,7 +21,7 @@ func Math() cell.Module {
 		},
 		Functions: []cell.Function{
 			unary("sqrt", "the square root", math.Sqrt), exponential(), logarithm(),
-			unary("log2", "the logarithm to base 2", math.Log2), unary("log10", "the logarithm to base 10", math.Log10),
+			unary("log2", "the logarithm to base 2", math.Log2), unary("log10", "the logarithm to base 10", log10),
 			unary("sin", "the sine", math.Sin), unary("cos", "the cosine", math.Cos), unary("tan", "the tangent", math.Tan),
 			unary("asin", "the inverse sine", math.Asin), unary("acos", "the inverse cosine", math.Acos), unary("atan", "the inverse tangent", math.Atan),
 			unary("sinh", "the hyperbolic sine", math.Sinh), unary("cosh", "the hyperbolic cosine", math.Cosh), unary("tanh", "the hyperbolic tangent", math.Tanh),
@@ -37,6 +37,15 @@ func Math() cell.Module {
 			test("isinf", "infinite", func(x float64) bool { return math.IsInf(x, 0) }),
 		},
 	}
+}
+
+// log10 is exact at powers of ten, where math.Log10 can fall short and floor would be off by one.
+func log10(x float64) float64 {
+	logarithm := math.Log10(x)
+	if whole := math.Round(logarithm); math.Abs(whole) <= 308 && math.Pow10(int(whole)) == x {
+		return whole
+	}
+	return logarithm
 }
 
 func ofOneNumber(name, summary string, run func(*cell.Call) (starlark.Value, error)) cell.Function {

@@ -20,3 +20,6 @@ display(1, id="a")
 display(2, id="a")
 display(3)
 # shows: ^1\nupdate: 2\n3\n$
+# ---
+expect([math.floor(math.log10(pow(10, n))) for n in range(23)], list(range(23)))
+expect(math.log10(2), 0.30103, tolerance=1e-6)
