@@ -8,6 +8,7 @@ import (
 
 	"go.starlark.net/starlark"
 
+	"assay/engines/verdict"
 	"assay/workbench/cell"
 )
 
@@ -54,7 +55,8 @@ func compare(actual, expected starlark.Value, tolerance float64, depth int) (str
 	switch {
 	case isResult(actual):
 		outcome, _ := actual.(cell.Object).Outcome()
-		equal = expected == starlark.Value(starlark.String(outcome.Word)) || expected == starlark.Value(starlark.Bool(outcome.Holds))
+		decided := outcome.Word != verdict.Unknown.String() // running out of time must not pass for False
+		equal = expected == starlark.Value(starlark.String(outcome.Word)) || decided && expected == starlark.Value(starlark.Bool(outcome.Holds))
 	case isList(actual) && isList(expected):
 		return compareLists(actual.(starlark.Indexable), expected.(starlark.Indexable), tolerance, depth)
 	case actual.Type() == "dict" && expected.Type() == "dict":

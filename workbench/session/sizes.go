@@ -109,7 +109,7 @@ func sizeGuards(memory int64) starlark.StringDict {
 			}
 			return value, nil
 		}},
-		comparedName: &filter{apply: refuseResult},
+		comparedName: &filter{apply: refuseResults},
 		loopName: &filter{apply: func(value starlark.Value) (starlark.Value, error) {
 			return builtins.Loopable(value), nil
 		}},

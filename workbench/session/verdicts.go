@@ -20,7 +20,7 @@ func guardVerdict(node *syntax.BinaryExpr) {
 	}
 	if namesVerdict(node.Y) {
 		node.X = subscript(comparedName, node.X, node.OpPos)
-	} else if namesVerdict(node.X) && (node.Op == syntax.EQL || node.Op == syntax.NEQ) {
+	} else if namesVerdict(node.X) {
 		node.Y = subscript(comparedName, node.Y, node.OpPos)
 	}
 }
@@ -41,17 +41,30 @@ func namesVerdict(expression syntax.Expr) bool {
 	return false
 }
 
-func refuseResult(value starlark.Value) (starlark.Value, error) {
+// refuseResults also looks among the elements of a list, for `"refuted" not in results`.
+func refuseResults(value starlark.Value) (starlark.Value, error) {
+	switch value.(type) {
+	case *starlark.List, starlark.Tuple:
+		for element := range starlark.Elements(value.(starlark.Iterable)) {
+			if err := refuseResult(element); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return value, refuseResult(value)
+}
+
+func refuseResult(value starlark.Value) error {
 	object, isObject := value.(cell.Object)
 	if !isObject {
-		return value, nil
+		return nil
 	}
 	if _, isResult := object.Outcome(); !isResult {
-		return value, nil
+		return nil
 	}
 	attribute := "verdict"
 	if !slices.Contains(object.AttrNames(), attribute) {
 		attribute = "status"
 	}
-	return nil, fmt.Errorf("a result never equals a string; compare its .%s, or use expect", attribute)
+	return fmt.Errorf("a result never equals a string; compare its .%s, or use expect", attribute)
 }
