@@ -2,6 +2,7 @@ package plotting
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/csv"
 	"fmt"
 	"slices"
@@ -83,19 +84,36 @@ func (t Table) rightAligned() []bool {
 	return right
 }
 
+// gap returns the range of rows that are not displayed.
+func (t Table) gap() (from, to int) {
+	limit := cmp.Or(t.MaxRows, defaultMaxRows)
+	if limit < 0 || len(t.Rows) <= limit {
+		return 0, 0
+	}
+	tail := limit / 6
+	return limit - tail, len(t.Rows) - tail
+}
+
+// Omitted yields the cells that are not displayed, row by row.
+func (t Table) Omitted(yield func(Cell) bool) {
+	from, to := t.gap()
+	for index, row := range t.Rows {
+		for column, cell := range row {
+			if (from <= index && index < to || column >= maxColumns) && !yield(cell) {
+				return
+			}
+		}
+	}
+}
+
 // excerpt returns the part of the table to display, and a sentence about what is left out, if anything is.
 func (t Table) excerpt() (shown Table, omitted string) {
-	limit, width := t.MaxRows, t.width()
-	if limit == 0 {
-		limit = defaultMaxRows
-	}
-	rows := t.Rows
+	rows, width := t.Rows, t.width()
 	var counts []string
-	if limit > 0 && len(rows) > limit {
-		tail := limit / 6
+	if from, to := t.gap(); from < to {
 		gap := slices.Repeat([]Cell{Text("⋮")}, width)
-		rows = slices.Concat(rows[:limit-tail], [][]Cell{gap}, rows[len(rows)-tail:])
-		counts = append(counts, fmt.Sprintf("%d of %d rows", limit, len(t.Rows)))
+		rows = slices.Concat(rows[:from], [][]Cell{gap}, rows[to:])
+		counts = append(counts, fmt.Sprintf("%d of %d rows", len(t.Rows)-(to-from), len(t.Rows)))
 	}
 	if width > maxColumns {
 		counts = append(counts, fmt.Sprintf("the first %d of %d columns", maxColumns, width))

@@ -69,6 +69,9 @@ func (j Job) Read(path string) (*notebook.Notebook, error) {
 	if j.Check && document.Script != nil {
 		return nil, fmt.Errorf("%s is a script and stores no verdicts to check; use expect in it, or save it with -o as a notebook", path)
 	}
+	if j.Check && len(document.Verdicts()) == 0 {
+		return nil, fmt.Errorf("%s stores no verdicts to check; save it with its outputs, or run it without --check", path)
+	}
 	return document, document.SetParameters(j.Parameters)
 }
 
@@ -86,7 +89,7 @@ func (j Job) ReadChecks() (*notebook.Notebook, error) {
 		return nil, err
 	}
 	checks.Cells = slices.DeleteFunc(checks.Cells, func(cell *notebook.Cell) bool {
-		return cell.Type != notebook.Code || cell.HasTag("skip-execution") || strings.TrimSpace(string(cell.Source)) == ""
+		return cell.Type != notebook.Code || cell.Skipped() || strings.TrimSpace(string(cell.Source)) == ""
 	})
 	if len(checks.Cells) == 0 {
 		return nil, fmt.Errorf("%s has no code to append", j.Append)

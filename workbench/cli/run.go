@@ -79,6 +79,7 @@ func (c *runCommand) writesReport() bool { return strings.EqualFold(filepath.Ext
 
 func (c *runCommand) runHere(run *invocation, job batch.Job) (batch.Outcome, error) {
 	path := c.Files[0]
+	before, _ := os.Stat(c.Output) // nil if there is none
 	document, err := job.Read(path)
 	if err != nil {
 		return batch.Outcome{}, err
@@ -100,9 +101,13 @@ func (c *runCommand) runHere(run *invocation, job batch.Job) (batch.Outcome, err
 		c.tell(run, outcome)
 	}
 	// A failed run is saved only where it replaces nothing.
-	if _, err := os.Stat(c.Output); err == nil && outcome.Status != batch.Passed {
+	after, _ := os.Stat(c.Output)
+	if after != nil && outcome.Status != batch.Passed {
 		fmt.Fprintf(run.stderr, "%s is left as it was\n", c.Output)
 		return outcome, nil
+	}
+	if after != nil && (before == nil || !after.ModTime().Equal(before.ModTime()) || after.Size() != before.Size()) {
+		return outcome, fmt.Errorf("%s was saved by something else during the run, so it is left as it is", c.Output)
 	}
 	return outcome, c.save(run, document, provenance)
 }
@@ -124,8 +129,13 @@ func (c *runCommand) save(run *invocation, document *notebook.Notebook, provenan
 	if !c.writesReport() {
 		return atomicfile.Write(c.Output, document.Marshal())
 	}
+	folder, err := os.OpenRoot(filepath.Dir(c.Files[0])) // no link leads out of it
+	if err != nil {
+		return err
+	}
+	defer folder.Close()
 	page, err := report.HTML(document, report.Options{
-		Name: filepath.Base(c.Files[0]), Folder: os.DirFS(filepath.Dir(c.Files[0])),
+		Name: filepath.Base(c.Files[0]), Folder: folder.FS(),
 		Versions: builtins.Versions(run.context, workbench.Version()), Inputs: provenance.Inputs(),
 	})
 	if err != nil {

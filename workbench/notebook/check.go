@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -17,21 +16,21 @@ type Verdict struct {
 	Word  string
 }
 
-// VerdictWords is a regular expression for every verdict and status.
-const VerdictWords = `proved|bounded|refuted|not-inductive|vacuous|unknown|(?:ir)?reproducible|inconsistent|incomplete|no-counterexample|no-verdict|unreadable`
-
-// Verdicts returns those of each cell.
+// Verdicts returns those of each cell that has any and is not skipped.
 func (n *Notebook) Verdicts() map[*Cell][]Verdict {
-	// Tables and printed text carry verdicts too, with no JSON.
-	words := regexp.MustCompile(`\b(` + VerdictWords + `)\b`)
 	all := map[*Cell][]Verdict{}
 	for _, cell := range n.Cells {
+		if cell.Skipped() {
+			continue
+		}
 		for _, output := range cell.Outputs {
-			if result := output.Data[session.ResultType]; result != nil {
-				all[cell] = collect(all[cell], "", result)
+			if inResult := collect(nil, "", output.Data[session.ResultType], 0); inResult != nil {
+				all[cell] = append(all[cell], inResult...)
 				continue
 			}
-			for _, word := range words.FindAllString(string(output.Text)+output.As("text/plain"), -1) {
+			// Tables and printed text carry verdicts too, with no JSON.
+			text := string(output.Text) + output.As("text/plain") + string(output.Metadata[session.OmittedKey])
+			for _, word := range session.FindVerdicts(text) {
 				all[cell] = append(all[cell], Verdict{Word: word})
 			}
 		}
@@ -40,25 +39,25 @@ func (n *Notebook) Verdicts() map[*Cell][]Verdict {
 }
 
 // maxResultDepth is how far down a result's JSON verdicts are looked for.
-const maxResultDepth = 6
+const maxResultDepth = 32
 
-func collect(verdicts []Verdict, place string, value json.RawMessage) []Verdict {
+func collect(verdicts []Verdict, place string, value json.RawMessage, depth int) []Verdict {
 	var object fields
 	var list []json.RawMessage
 	switch {
-	case strings.Count(place, ".")+strings.Count(place, "[") > maxResultDepth:
+	case len(value) == 0 || depth > maxResultDepth:
 	case value[0] == '{' && json.Unmarshal(value, &object) == nil:
 		for _, name := range slices.Sorted(maps.Keys(object)) {
 			var word string
 			if (name == "verdict" || name == "status") && json.Unmarshal(object[name], &word) == nil {
 				verdicts = append(verdicts, Verdict{strings.TrimPrefix(place+"."+name, "."), word})
 			} else {
-				verdicts = collect(verdicts, place+"."+name, object[name])
+				verdicts = collect(verdicts, place+"."+name, object[name], depth+1)
 			}
 		}
 	case value[0] == '[' && json.Unmarshal(value, &list) == nil:
 		for index, item := range list {
-			verdicts = collect(verdicts, fmt.Sprintf("%s[%d]", place, index), item)
+			verdicts = collect(verdicts, fmt.Sprintf("%s[%d]", place, index), item, depth+1)
 		}
 	}
 	return verdicts

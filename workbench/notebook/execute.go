@@ -23,11 +23,13 @@ type Runner struct {
 func (n *Notebook) Execute(ctx context.Context, runner Runner) (failures []*kernel.Failure) {
 	n.describe(runner.Session.Describe())
 	for _, cell := range n.Cells {
-		cell.Outputs, cell.Count = nil, 0
+		if !cell.Skipped() {
+			cell.Outputs, cell.Count = nil, 0
+		}
 	}
 	count := 0
 	for _, cell := range n.Cells {
-		if cell.Type != Code || strings.TrimSpace(string(cell.Source)) == "" || cell.HasTag("skip-execution") {
+		if cell.Type != Code || strings.TrimSpace(string(cell.Source)) == "" || cell.Skipped() {
 			continue
 		}
 		count++

@@ -58,6 +58,9 @@ const (
 // HasTag reports whether the cell's metadata lists tag.
 func (c *Cell) HasTag(tag string) bool { return slices.Contains(c.Metadata.Tags, tag) }
 
+// Skipped reports whether the cell is code that is not to be run. Its outputs are those of some earlier run.
+func (c *Cell) Skipped() bool { return c.Type == Code && c.HasTag("skip-execution") }
+
 // Text is a string that a notebook may store as a list of lines.
 type Text string
 

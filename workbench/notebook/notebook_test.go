@@ -139,3 +139,50 @@ func TestAScriptMayEndItsLinesInAnyWay(t *testing.T) {
 		}
 	}
 }
+
+func TestCheckFindsDeepVerdictsAndThoseOnlyInText(t *testing.T) {
+	for _, data := range []fields{
+		{session.ResultType: json.RawMessage(`{"a.b.c": [{"d": [{"e": [{"f": {"verdict": "proved"}}]}]}]}`)},
+		{session.ResultType: json.RawMessage(`{"bits": 3}`), "text/plain": encode("proved")},
+	} {
+		cell := &Cell{Outputs: []*Output{{Data: data}}}
+		if found := (&Notebook{Cells: []*Cell{cell}}).Verdicts()[cell]; len(found) != 1 || found[0].Word != "proved" {
+			t.Errorf("%s: got %v", data, found)
+		}
+	}
+}
+
+func TestAParameterTakesEffectOrIsRefused(t *testing.T) {
+	const tagged = "# %% tags=[\"parameters\"]\n"
+	for _, test := range []struct{ script, setting, want string }{
+		{"n, m = 1, 2\nprint(n)", "n=5", "would undo"},
+		{"if True:\n    n = 1\nprint(n)", "n=5", "would undo"},
+		{"for n in [1]: print(n)", "n=5", "would undo"},
+		{"%%time\nn = 1\nprint(n)", "n=5", "prints 5\n"},
+		{"# n\nprint(dict(n=1), 'n')", "n=5", "no cell uses"},
+		{"n += 1\nprint(n)", "n=5", "prints 6\n"},
+		{"def f(): return n\nprint(f())", "n=5", "prints 5\n"},
+		{"n = ()\nprint(n)", "n=5", "prints 5\n"},
+		{"n = [1]\nprint(len(n))", "n=()", "prints 0\n"},
+		{"n = True", "n=false", "want True or False"},
+		{tagged + "n = -0.5", "n=1/3", "want a number"},
+		{"n = 1\nprint(n)", `n="auto"`, "prints auto\n"},
+		{tagged + "n = 1\nm = 2 * n", "n=5", "computes with n"},
+		{tagged + "n = 1\nm = dict(n=2)\ndef f(): return n\n# %%\nprint(f())", "n=5", "prints 5\n"},
+	} {
+		script, err := ParseScript(source.File{Text: test.script})
+		if err != nil {
+			t.Fatal(err)
+		}
+		var got strings.Builder
+		if err := script.SetParameters([]string{test.setting}); err != nil {
+			got.WriteString(err.Error())
+		} else {
+			got.WriteString("prints ")
+			script.Execute(t.Context(), Runner{Session: celltest.NewSession(), Stdout: &got, Stderr: io.Discard})
+		}
+		if !strings.Contains(got.String(), test.want) {
+			t.Errorf("%q with %s: got %q, want %q", test.script, test.setting, got.String(), test.want)
+		}
+	}
+}

@@ -32,34 +32,46 @@ func (n *Notebook) SetParameters(settings []string) error {
 		if !found || !regexp.MustCompile(`^[\pL_][\pL\d_]*$`).MatchString(name) {
 			return fmt.Errorf("the parameter %q is not of the form name=value", setting)
 		}
-		if err := n.set(name, literal(value)); err != nil {
+		if err := n.set(name, value); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (n *Notebook) set(name, value string) error {
+func (n *Notebook) set(name, text string) error {
 	tagged := func(tag string) int {
 		return slices.IndexFunc(n.Cells, func(cell *Cell) bool { return cell.Type == Code && cell.HasTag(tag) })
 	}
+	value := literal(text)
 	declaring := tagged(parametersTag)
+	cells := n.Cells
 	if declaring >= 0 {
-		var declared []string
-		for _, assignment := range n.Cells[declaring].assignments() {
-			declared = append(declared, assignment.LHS.(*syntax.Ident).Name)
+		cells = cells[declaring : declaring+1]
+	}
+	var declared []string
+	for _, cell := range cells {
+		for _, assignment := range cell.assignments() {
+			if declared = append(declared, assignment.LHS.(*syntax.Ident).Name); slices.Index(declared, name) != len(declared)-1 {
+				continue
+			}
+			if kind := kindOf(assignment.RHS); kind != "" && value != strings.TrimSpace(text) {
+				return fmt.Errorf("the parameter %s would be the string %s; want %s, like its default, or a string in quotes", name, value, kind)
+			}
 		}
-		if !slices.Contains(declared, name) {
-			return fmt.Errorf("the cell tagged %q sets no %s%s", parametersTag, name, source.Suggestion(name, declared))
-		}
-	} else {
-		if slices.ContainsFunc(n.Cells, func(cell *Cell) bool { return cell.replace(name, value) }) {
-			return nil
-		}
-		mention := regexp.MustCompile(`(^|[^\pL\d_])` + name + `($|[^\pL\d_])`)
-		if !slices.ContainsFunc(n.Cells, func(cell *Cell) bool { return cell.Type == Code && mention.MatchString(string(cell.Source)) }) {
-			return fmt.Errorf("no cell uses the parameter %s", name)
-		}
+	}
+	switch uses := usesOf(name, cells); {
+	case declaring >= 0 && !slices.Contains(declared, name):
+		return fmt.Errorf("the cell tagged %q sets no %s%s", parametersTag, name, source.Suggestion(name, declared))
+	case declaring >= 0 && uses.readAtOnce:
+		return fmt.Errorf("the cell tagged %q computes with %s before the new value is set; move that to a later cell", parametersTag, name)
+	case declaring >= 0:
+	case slices.ContainsFunc(cells, func(cell *Cell) bool { return cell.replace(name, value) }):
+		return nil
+	case uses.bound:
+		return fmt.Errorf("a cell would undo the parameter %s; give it a default on a line of its own, as %s = VALUE", name, name)
+	case !uses.read:
+		return fmt.Errorf("no cell uses the parameter %s", name)
 	}
 	if tagged(injectedTag) < 0 {
 		injected := &Cell{Type: Code, Source: "# Parameters"}
@@ -72,16 +84,27 @@ func (n *Notebook) set(name, value string) error {
 	return nil
 }
 
+// kindOf describes a default that is a number or a truth value, and returns "" for any other.
+func kindOf(value syntax.Expr) string {
+	switch value := value.(type) {
+	case *syntax.UnaryExpr:
+		return kindOf(value.X)
+	case *syntax.Literal:
+		if value.Token == syntax.INT || value.Token == syntax.FLOAT {
+			return "a number"
+		}
+	case *syntax.Ident:
+		if value.Name == "True" || value.Name == "False" {
+			return "True or False"
+		}
+	}
+	return ""
+}
+
 // assignments returns the cell's top-level statements of the form name = value.
 func (c *Cell) assignments() (assignments []*syntax.AssignStmt) {
-	if c.Type != Code {
-		return nil
-	}
-	tree, err := session.Parse(string(c.Source))
-	if err != nil {
-		return nil // a magic, or a fault that running the cell will report
-	}
-	for _, statement := range tree.Stmts {
+	statements, _ := c.statements()
+	for _, statement := range statements {
 		if assignment, ok := statement.(*syntax.AssignStmt); ok && assignment.Op == syntax.EQ {
 			if _, simple := assignment.LHS.(*syntax.Ident); simple {
 				assignments = append(assignments, assignment)
@@ -101,7 +124,7 @@ func (c *Cell) replace(name, value string) bool {
 		lines := strings.Split(string(c.Source), "\n")
 		first, last := []rune(lines[start.Line-1]), []rune(lines[end.Line-1])
 		rest := string(last[min(int(end.Col)-1, len(last)):])
-		rest = strings.TrimPrefix(rest, "]") // the span of x[i] stops short of its bracket
+		rest = strings.TrimLeft(rest, "])") // the spans of x[i] and () stop short of their bracket
 		clear(lines[start.Line:end.Line])
 		lines[start.Line-1] = string(first[:start.Col-1]) + value + rest
 		c.Source = Text(strings.Join(lines, "\n"))
@@ -117,7 +140,7 @@ func literal(text string) string {
 	plain := err == nil && !strings.Contains(text, "\n")
 	if plain {
 		_, end := expression.Span()
-		plain = int(end.Col) > len([]rune(strings.TrimRight(text, " ,"))) // no comment follows
+		plain = int(end.Col) > len([]rune(strings.TrimRight(text, " ,)"))) // no comment follows
 		syntax.Walk(expression, func(node syntax.Node) bool {
 			switch node := node.(type) {
 			case nil, *syntax.Literal, *syntax.ListExpr, *syntax.TupleExpr, *syntax.DictExpr, *syntax.DictEntry, *syntax.ParenExpr, *syntax.UnaryExpr:

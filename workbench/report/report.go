@@ -64,7 +64,11 @@ func HTML(executed *notebook.Notebook, options Options) ([]byte, error) {
 		case notebook.Code:
 			part.Code = highlight(string(cell.Source))
 		}
-		for _, stored := range cell.Outputs {
+		outputs := cell.Outputs
+		if cell.Skipped() {
+			outputs = nil // this run did not make them, so they could be any markup and any verdict
+		}
+		for _, stored := range outputs {
 			part.Outputs = append(part.Outputs, show(stored, text))
 			if row, ok := summarize(stored); ok {
 				if row.Link = part.ID; len(text.headings) > 0 {

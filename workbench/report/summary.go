@@ -47,7 +47,7 @@ func summarize(stored *notebook.Output) (row summary, ok bool) {
 		headline, _, _ := strings.Cut(stored.As("text/plain"), "\n")
 		return summary{Words: words{word}, Sentence: strings.TrimPrefix(headline, word+": ")}, true
 	}
-	entry := regexp.MustCompile(`<td[^>]*>(?:<b>)?(` + notebook.VerdictWords + `)(?:</b>)?</td>`)
+	entry := regexp.MustCompile(`<td[^>]*>(?:<b>)?(` + session.VerdictWords + `)(?:</b>)?</td>`)
 	for _, match := range entry.FindAllStringSubmatch(stored.As("text/html"), -1) {
 		row.Words, row.Sentence = append(row.Words, match[1]), "The entries shown in a table."
 	}
