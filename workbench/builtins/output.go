@@ -77,6 +77,19 @@ func outputFunctions() []cell.Function {
 
 func errTooLong() error { return fmt.Errorf("the text would pass the limit of %d MiB", maxText>>20) }
 
+// CheckText refuses containers that str would. Starlark's own formatting has no limit, and cannot be interrupted.
+func CheckText(values ...starlark.Value) error {
+	for _, value := range values {
+		switch value.(type) {
+		case *starlark.List, *starlark.Dict, *starlark.Set, starlark.Tuple:
+			if _, err := repr(value); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
 func str(value starlark.Value) (string, error) {
 	switch value := value.(type) {
 	case starlark.String:

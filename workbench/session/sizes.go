@@ -2,6 +2,7 @@ package session
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"go.starlark.net/starlark"
@@ -12,10 +13,11 @@ import (
 
 // Go cannot recover from an allocation that the system refuses, and the memory
 // guard cannot stop a single operation. So the operations that can build something
-// huge at one stroke (+, *, join, replace) are routed through a check of its size.
+// huge at one stroke (+, *, %, join, replace, format) are routed through a check of its size.
 const (
 	addendName   = "$addend"
 	factorName   = "$factor"
+	insertedName = "$inserted"
 	receiverName = "$receiver"
 	loopName     = "$loop"
 	// maxNesting bounds the recursion of the compiler, which a long chain like 1+1+… drives.
@@ -49,7 +51,7 @@ func guardNode(node syntax.Node) {
 	case *syntax.AssignStmt:
 		node.RHS = guardOperand(node.Op, node.RHS, node.OpPos)
 	case *syntax.DotExpr:
-		if node.Name.Name == "join" || node.Name.Name == "replace" {
+		if node.Name.Name == "join" || node.Name.Name == "replace" || node.Name.Name == "format" {
 			node.X = subscript(receiverName, node.X, node.Dot)
 		}
 	case *syntax.ForStmt:
@@ -73,6 +75,8 @@ func guardOperand(operator syntax.Token, operand syntax.Expr, position syntax.Po
 		return subscript(factorName, operand, position)
 	case !literal && (operator == syntax.PLUS || operator == syntax.PLUS_EQ):
 		return subscript(addendName, operand, position)
+	case !literal && (operator == syntax.PERCENT || operator == syntax.PERCENT_EQ):
+		return subscript(insertedName, operand, position)
 	}
 	return operand
 }
@@ -102,6 +106,12 @@ func sizeGuards(memory int64) starlark.StringDict {
 				return value, nil
 			}
 			return factor{value: value, limit: limit}, nil
+		}},
+		insertedName: &filter{apply: func(value starlark.Value) (starlark.Value, error) {
+			if values, several := value.(starlark.Tuple); several {
+				return value, builtins.CheckText(values...)
+			}
+			return value, builtins.CheckText(value)
 		}},
 		receiverName: &filter{apply: func(value starlark.Value) (starlark.Value, error) {
 			if text, ok := value.(starlark.String); ok {
@@ -158,7 +168,7 @@ func (f factor) Binary(operator syntax.Token, left starlark.Value, _ starlark.Si
 	return starlark.Binary(operator, left, f.value)
 }
 
-// A receiver is a string whose join or replace is about to be called.
+// A receiver is a string whose join, replace or format is about to be called.
 type receiver struct {
 	starlark.Value
 	limit sizeLimit
@@ -171,7 +181,11 @@ func (r receiver) Attr(name string) (starlark.Value, error) {
 	method, err := text.Attr(name)
 	return starlark.NewBuiltin(name, func(thread *starlark.Thread, _ *starlark.Builtin, positional starlark.Tuple, named []starlark.Tuple) (starlark.Value, error) {
 		var bytes float64
-		if len(positional) == 1 {
+		if name == "format" {
+			if err := builtins.CheckText(slices.Concat(positional, slices.Concat(named...))...); err != nil {
+				return nil, err
+			}
+		} else if len(positional) == 1 {
 			if parts, ok := positional[0].(starlark.Iterable); ok {
 				for part := range starlark.Elements(parts) {
 					bytes += bytesOf(text) + bytesOf(part)

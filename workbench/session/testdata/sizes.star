@@ -48,3 +48,11 @@ expect(len(str(deep)) < 1000)
 expect(str(circular), "[[...]]")
 wide
 # shows: The rest is not shown
+# ---
+wide = ["x" * 10000]
+for i in range(100):
+    wide = [wide, wide]
+expect(["%s %d" % ([1], 7 % len("ab")), "{} {n}".format([1], n=2)], ["[1] 1", "[1] 2"])
+"%d: %s" % (1, wide)  ### "would pass the limit"
+# ---
+"{n}".format(n=wide)  ### "would pass the limit"
