@@ -46,7 +46,7 @@ type Outcome struct {
 	Status      Status   `json:"status"`
 	Problems    []string `json:"problems"` // tracebacks and differences
 	FailedCells int      `json:"failed_cells"`
-	Compared    int      `json:"cells_with_verdicts"` // under Job.Check
+	Compared    *int     `json:"cells_with_verdicts"` // nil unless verdicts were compared
 	Checks      []Check  `json:"checks"`
 	Seconds     float64  `json:"seconds"`
 }
@@ -68,9 +68,6 @@ func (j Job) Read(path string) (*notebook.Notebook, error) {
 	}
 	if j.Check && document.Script != nil {
 		return nil, fmt.Errorf("%s is a script and stores no verdicts to check; use expect in it, or save it with -o as a notebook", path)
-	}
-	if j.Check && len(document.Verdicts()) == 0 {
-		return nil, fmt.Errorf("%s stores no verdicts to check; save it with its outputs, or run it without --check", path)
 	}
 	return document, document.SetParameters(j.Parameters)
 }
@@ -147,7 +144,7 @@ func (j Job) execute(ctx context.Context, document, checks *notebook.Notebook, r
 		outcome.Status, outcome.Problems = Failed, append(outcome.Problems, strings.Join(failure.Traceback, "\n"))
 	}
 	if j.Check && failures == nil {
-		outcome.Compared = len(stored)
+		outcome.Compared = new(len(stored))
 		if differences := document.Differences(stored); differences != nil {
 			outcome.Status, outcome.Problems = Differs, differences
 		}

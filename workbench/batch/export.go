@@ -11,8 +11,14 @@ import (
 // Describe returns the outcome as text: one line, then each problem.
 func (o Outcome) Describe() string {
 	line := fmt.Sprintf("%s: %s", o.Path, o.Status)
-	if o.Status == Passed && o.Compared > 0 {
-		line += fmt.Sprintf("; the verdicts in %d cells are as stored", o.Compared)
+	switch {
+	case o.Status != Passed || o.Compared == nil:
+	case *o.Compared == 0:
+		line += "; all cells ran, but none shows a verdict to compare"
+	case *o.Compared == 1:
+		line += "; the verdicts in 1 cell are as stored"
+	default:
+		line += fmt.Sprintf("; the verdicts in %d cells are as stored", *o.Compared)
 	}
 	if len(o.Checks) > 0 {
 		line += fmt.Sprintf("; %d of %d checks pass", o.passedChecks(), len(o.Checks))

@@ -24,7 +24,7 @@ func (p *Provenance) Add(path string) {
 	if err != nil || !info.IsDir() && !info.Mode().IsRegular() {
 		return
 	}
-	input := Input{Path: filepath.ToSlash(filepath.Clean(path))}
+	input := Input{Path: filepath.ToSlash(withoutHome(filepath.Clean(path)))}
 	if info.IsDir() {
 		var count int
 		input.Hash, count = hashFolder(path)
@@ -40,6 +40,16 @@ func (p *Provenance) Add(path string) {
 // Inputs returns them by name. A file that changed between two reads is there twice.
 func (p *Provenance) Inputs() []Input {
 	return slices.SortedStableFunc(slices.Values(p.inputs), func(a, b Input) int { return strings.Compare(a.Path, b.Path) })
+}
+
+// withoutHome keeps the user's name out of a report.
+func withoutHome(path string) string {
+	if home, err := os.UserHomeDir(); err == nil {
+		if rest, found := strings.CutPrefix(path, home+string(filepath.Separator)); found {
+			return filepath.Join("~", rest)
+		}
+	}
+	return path
 }
 
 func hashFile(path string) string {
