@@ -3,6 +3,7 @@ package lower
 import (
 	"fmt"
 	"math/bits"
+	"slices"
 	"strings"
 
 	"assay/engines/rtl/bitvec"
@@ -49,7 +50,10 @@ func (p *process) invoke(subroutine *slang.Node, values []node, at *slang.Node) 
 			p.result = p.variable(member)
 		}
 	}
-	p.calls++
+	if subroutine.Text("defaultLifetime") != "Automatic" && slices.Contains(p.calls, subroutine) {
+		panic(refusal{at, subroutine.Name() + " calls itself, so its calls share their variables; declare it automatic"})
+	}
+	p.calls = append(p.calls, subroutine)
 	inner := p.under(p.bit(true), func() {
 		formals := subroutine.List("arguments")
 		p.counting = true
@@ -76,7 +80,7 @@ func (p *process) invoke(subroutine *slang.Node, values []node, at *slang.Node) 
 			result = p.load(p.whole(p.result))
 		}
 	})
-	p.calls--
+	p.calls = p.calls[:len(p.calls)-1]
 	p.jumps, p.result, p.counting = jumps, outerResult, counting
 	for _, s := range inner.order {
 		if !s.local {
@@ -119,7 +123,7 @@ func (p *process) systemCall(n *slang.Node) node {
 		if argument.Kind() == "Assignment" {
 			written = argument.Child("left")
 		} else if i == 0 {
-			written = seed(n)
+			written = updated(n)
 		}
 		if written != nil { // an output, as of $value$plusargs
 			p.assign(written, p.refused(max(1, p.typeOf(written).width), p.tree.Position(n), name+" is not modelled"), graph.Blocking, n)
@@ -133,17 +137,17 @@ func (p *process) systemCall(n *slang.Node) node {
 	return p.refused(width, p.tree.Position(n), name+" is not modelled")
 }
 
-// seed returns the variable that a call of $random or its kin updates, or nil.
-func seed(call *slang.Node) *slang.Node {
+// updated returns the seed of $random or its kin, or the array that a method reorders, or nil.
+func updated(call *slang.Node) *slang.Node {
 	name, arguments := call.Text("subroutine"), call.List("arguments")
-	if len(arguments) == 0 || name != "$random" && name != "$urandom" && !strings.HasPrefix(name, "$dist_") {
+	if len(arguments) == 0 || !slices.Contains([]string{"$random", "$urandom", "reverse", "sort", "rsort", "shuffle"}, name) && !strings.HasPrefix(name, "$dist_") {
 		return nil
 	}
 	argument := arguments[0]
 	for argument.Kind() == "Conversion" {
 		argument = argument.Child("operand")
 	}
-	if argument.Kind() != "NamedValue" {
+	if !isPlace(argument) {
 		return nil
 	}
 	return argument
@@ -205,7 +209,7 @@ func (p *process) sampled(name string, arguments []*slang.Node) node {
 		case i == 0:
 			cycles = p.integer(argument)
 		default:
-			gate = p.truth(p.expression(argument))
+			gate = p.truth(p.sample(argument))
 		}
 	}
 	if cycles > maxDelay {

@@ -75,9 +75,12 @@ func (l *lowering) fromValue(value bitvec.Value, at source.Position) node {
 	return l.concat(parts...)
 }
 
+func isPlace(n *slang.Node) bool {
+	return slices.Contains([]string{"NamedValue", "HierarchicalValue", "ElementSelect", "RangeSelect", "MemberAccess"}, n.Kind())
+}
+
 func (p *process) expression(n *slang.Node) node {
-	switch n.Kind() {
-	case "NamedValue", "HierarchicalValue", "ElementSelect", "RangeSelect", "MemberAccess":
+	if isPlace(n) {
 		if width := p.typeOf(n).width; width > 0 && width <= maxWidth && n.Text("constant") == "" {
 			return p.load(p.place(n))
 		}
@@ -215,14 +218,29 @@ func (p *process) convert(n *slang.Node, to *dataType) node {
 	if from.width == 0 {
 		return p.refuse(n, "a conversion from a real or a string is not modelled")
 	}
+	if to.width > from.width && from.width > 1 && strings.HasSuffix(operand.Kind(), "Op") && p.isArgument(n) {
+		return p.refuse(n, "this argument is computed at less than the width of its type; write the extension out")
+	}
 	signed := from.signed
 	if signed && !to.signed && to.width > from.width && n.SameExtent(operand) {
 		if n.FromMacro() && n.Child("type") == nil {
 			return p.refuse(n, "within a macro, slang does not say whether this signed value is cast or only widened; write the extension out")
 		}
+		if p.isArgument(n) {
+			return p.refuse(n, "slang does not say whether this signed argument is cast or only widened; write the extension out")
+		}
 		signed = false
 	}
 	return p.resize(p.expression(operand), to.width, signed)
+}
+
+// isArgument reports whether an expression may stand for an argument of a property, a sequence or a let.
+func (p *process) isArgument(n *slang.Node) bool {
+	if len(p.formals) == 0 {
+		return false
+	}
+	inLet, isFormal := p.formals[p.text(n)]
+	return inLet || isFormal && p.property != nil
 }
 
 func (p *process) stream(n *slang.Node) node {
@@ -285,11 +303,11 @@ func (p *process) fill(typ *dataType, given map[string]*slang.Node, rest *slang.
 			parts[i] = p.expression(given[m.name])
 		case rest == nil || restType.width == 0:
 			return graph.None
-		case restType != m.typ && (m.typ.fields != nil || m.typ.unpacked || m.typ.array && m.typ.element.fields != nil) && !restType.unpacked:
+		case m.typ.isAggregate() && !m.typ.matches(restType) && (!restType.unpacked || m.typ.width > restType.width):
 			parts[i] = p.fill(m.typ, nil, rest)
 		case rest.Kind() == "UnbasedUnsizedIntegerLiteral":
 			parts[i] = p.resize(p.expression(rest), m.typ.width, true)
-		case p.width(p.expression(rest)) < m.typ.width && !p.isConst(p.expression(rest)) && rest.Kind() != "NamedValue":
+		case p.width(p.expression(rest)) < m.typ.width && (strings.HasSuffix(rest.Kind(), "Op") || !p.isConst(p.expression(rest)) && !isPlace(rest)):
 			return graph.None // it would have to be computed at the member's width
 		default:
 			parts[i] = p.resize(p.expression(rest), m.typ.width, restType.signed)
@@ -338,7 +356,7 @@ func (p *process) matches(value node, label *slang.Node, kind string) node {
 	if !constant {
 		return p.equal(value, p.expression(label))
 	}
-	if p.property != nil && p.calls == 0 && kind == "Normal" && !pattern.value.Known() {
+	if p.property != nil && len(p.calls) == 0 && kind == "Normal" && !pattern.value.Known() {
 		return p.refused(1, p.tree.Position(label), "a comparison with x or z has no meaning in a model with two states")
 	}
 	care := p.constant(wildcards(pattern, kind).Not())

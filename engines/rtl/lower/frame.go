@@ -182,7 +182,7 @@ func sharedEnds(a, b segments) (below, above segments) {
 // decided reports whether only one arm of a test is worth lowering. Outside calls,
 // where recursion must end, the arm that a tagged constant skips is lowered too, so that slices show that tag.
 func (p *process) decided(t test) bool {
-	return p.isConst(t.value) || p.calls > 0 && p.isKnown(t.value)
+	return p.isConst(t.value) || len(p.calls) > 0 && p.isKnown(t.value)
 }
 
 // either lowers the two arms of a test.

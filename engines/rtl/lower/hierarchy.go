@@ -96,10 +96,20 @@ func (l *lowering) member(n *slang.Node, name string, in *scope) {
 		})
 	case "ProceduralBlock":
 		l.proceduralBlock(n, in)
+	case "Property", "Sequence", "LetDecl":
+		l.noteFormals(n)
 	case "NetAlias":
 		l.later = append(l.later, func() { l.refuseAll(n, n, "an alias is not modelled") })
 	case "CheckerInstance":
 		l.addItem(n, in, combinational, n, func(*process) { panic(refusal{n, "checkers are not supported"}) })
+	}
+}
+
+func (l *lowering) noteFormals(declaration *slang.Node) {
+	for _, member := range declaration.List("members") {
+		if member.Kind() == "AssertionPort" {
+			l.formals[member.Name()] = l.formals[member.Name()] || declaration.Kind() == "LetDecl"
+		}
 	}
 }
 
@@ -239,8 +249,10 @@ func (p *process) connect(port *slang.Node, v *variable, expression *slang.Node)
 		}
 		panic(refusal{port, "a port that is an expression is not supported"})
 	case direction == "In":
+		p.eachNet(at, func(outer *variable) { p.joints = append(p.joints, joint{outer, v}) })
 		p.driving(v, func() { p.store(p.whole(v), p.expression(expression), graph.Connection, at) })
 	case direction == "Out":
+		p.eachNet(at, func(outer *variable) { p.joints = append(p.joints, joint{v, outer}) })
 		p.output(expression, p.load(p.whole(v)), graph.Connection, at)
 	default:
 		v.refusal = &graph.Cause{Position: p.tree.Position(port), Message: v.name + " is an inout port; tri-states are not modelled"}

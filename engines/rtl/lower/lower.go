@@ -58,11 +58,13 @@ type lowering struct {
 	pasts         map[pastKey]node
 	propertyNames map[string]int
 	boxed         map[string]bool
+	formals       map[string]bool // the arguments of properties and sequences, and with true those of a let
 
 	declared            []*variable
 	initializers, items []*item
 	later               []func() // once all signals are declared
 	wires               []wire
+	joints              []joint
 	clocks              [][]graph.Clock // by register, before linking
 }
 
@@ -73,7 +75,7 @@ func Lower(ctx context.Context, tree *slang.Tree, top *slang.Node, options Optio
 		graph: &graph.Graph{Escaped: map[string]bool{}, Top: top.Name(), Statements: make([]graph.Statement, 1), Parameters: map[string]bitvec.Value{}},
 		types: map[*slang.Node]*dataType{}, literals: map[string]literal{}, variables: map[*slang.Node]*variable{},
 		causes: map[graph.Cause]int{}, pasts: map[pastKey]node{}, propertyNames: map[string]int{}, boxed: map[string]bool{},
-		interfaces: map[*slang.Node]*slang.Node{},
+		interfaces: map[*slang.Node]*slang.Node{}, formals: map[string]bool{},
 	}
 	defer func() {
 		switch failure := recover().(type) {
@@ -88,6 +90,7 @@ func Lower(ctx context.Context, tree *slang.Tree, top *slang.Node, options Optio
 	for _, it := range slices.Concat(l.initializers, l.items) {
 		l.run(it)
 	}
+	l.spreadContention()
 	for _, v := range l.declared {
 		l.resolve(v)
 	}
@@ -104,6 +107,8 @@ func (l *lowering) declareAll(body *slang.Node) {
 				l.members(member.List("members"), &scope{path: member.Name() + "::"})
 			} else if member.Kind() == "Variable" || member.Kind() == "Net" {
 				l.signal(member, &scope{path: "$unit::"})
+			} else {
+				l.noteFormals(member)
 			}
 		}
 	}

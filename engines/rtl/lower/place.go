@@ -148,6 +148,7 @@ func (p *process) load(from place) node {
 	case v == nil:
 		value = p.extract(from.value, from.low, from.width)
 	case v.isMemory():
+		p.requireSettled(v)
 		value = p.extract(p.readWord(v, from.address), from.low, from.width)
 		value = p.apply(graph.Choose, from.valid, value, p.outOfRange(from.width, from.at))
 	default:
@@ -157,6 +158,13 @@ func (p *process) load(from place) node {
 		value = p.pick(value, s, from.at)
 	}
 	return value
+}
+
+// requireSettled refuses to use a memory after an initial block's nonblocking write, which is applied at once.
+func (p *process) requireSettled(v *variable) {
+	if slices.Contains(p.pending, v) {
+		panic(refusal{message: "an initial block uses " + v.name + " before its nonblocking writes to it have acted"})
+	}
 }
 
 func (p *process) readWord(v *variable, address node) node {
@@ -310,6 +318,11 @@ func (p *process) storeWord(to place, value node, deferred bool, statement graph
 		return
 	}
 	if p.kind == initial {
+		if !deferred {
+			p.requireSettled(v)
+		} else if !slices.Contains(p.pending, v) {
+			p.pending = append(p.pending, v)
+		}
 		address := p.values[to.address].Uint64()
 		register.Contents.Set(address, p.values[enable].Choose(p.values[word(p.readWord(v, to.address))], register.Contents.At(address)))
 		if !p.isKnown(to.address) {

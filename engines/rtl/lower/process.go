@@ -27,19 +27,21 @@ type process struct {
 	clock   graph.Clock
 	current *slang.Node // the statement
 
-	jumps          []*jump
-	notLeft        map[node][]*variable // the flags that each test made by proceed found clear
-	result         *variable            // of the function that is running
-	nesting, calls int
-	counting       bool // in the header of a for loop, whose constants get no tags
-	bounding       bool // in the condition of a loop
-	argument       node // what slang's EmptyArgument or LValueReference stands for
-	sampling       bool // in a concurrent assertion or $past, which do not see the assignments of this cycle
-	property       *graph.Property
+	jumps    []*jump
+	notLeft  map[node][]*variable // the flags that each test made by proceed found clear
+	result   *variable            // of the function that is running
+	calls    []*slang.Node        // the subroutines that are running
+	nesting  int
+	counting bool // in the header of a for loop, whose constants get no tags
+	bounding bool // in the condition of a loop
+	argument node // what slang's EmptyArgument or LValueReference stands for
+	sampling bool // in a concurrent assertion or $past, which do not see the assignments of this cycle
+	property *graph.Property
 
 	mixed    map[*variable]node // for one with both kinds of assignment, a wire for what the blocking ones leave
 	versions map[*variable]node // of memories, after this process's blocking writes
 	writes   []memoryWrite
+	pending  []*variable // the memories to which an initial block has made nonblocking writes
 }
 
 type memoryWrite struct {
@@ -112,14 +114,14 @@ func (p *process) test(condition node, at *slang.Node) test {
 // read returns bits of a variable as the process sees them now.
 func (p *process) read(v *variable, low, width int) node {
 	var assigned segments
-	if !p.sampling || v.local || p.calls > 0 {
+	if !p.sampling || v.local {
 		assigned = p.frame.get(slot{variable: v})
 	}
 	if p.property != nil && !v.local && !slices.Contains(p.property.Signals, v.signal) {
 		p.property.Signals = append(p.property.Signals, v.signal)
 	}
 	value := p.gather(assigned, low, width, func(low, width int) node { return p.before(v, low, width) })
-	if v.local && p.calls == 0 && p.current.Kind() == "ConcurrentAssertion" && !p.isKnown(value) {
+	if v.local && len(p.calls) == 0 && p.current.Kind() == "ConcurrentAssertion" && !p.isKnown(value) {
 		panic(refusal{message: "an attempt would keep the value that the automatic variable " + v.name + " has at its start, which is not modelled"})
 	}
 	return value
@@ -209,6 +211,10 @@ func edges(block *slang.Node) (events []*slang.Node, body *slang.Node) {
 
 func isEdge(event *slang.Node) bool { return event.Text("edge") != "None" }
 
+func isGated(event *slang.Node) bool {
+	return event.Child("iff") != nil || event.Child("iffCondition") != nil
+}
+
 func (p *process) always() {
 	events, body := edges(p.node)
 	p.mixed = map[*variable]node{}
@@ -222,6 +228,9 @@ func (p *process) always() {
 		}
 	})
 	if p.kind == combinational {
+		if slices.ContainsFunc(events, isGated) {
+			panic(refusal{events[0], "an event with iff makes a latch; latches are not modelled"})
+		}
 		if len(events) > 0 && !slices.ContainsFunc(events, func(event *slang.Node) bool { return p.mentions(body, event.Child("expr")) }) {
 			panic(refusal{events[0], "the block reads nothing that it waits for; a clock needs posedge or negedge"})
 		}
@@ -254,7 +263,7 @@ func (p *process) clockAndResets(events []*slang.Node, body *slang.Node) (clock 
 
 func (p *process) edge(event *slang.Node) graph.Clock {
 	edge := event.Text("edge")
-	if edge != "PosEdge" && edge != "NegEdge" || event.Child("iff") != nil || event.Child("iffCondition") != nil {
+	if edge != "PosEdge" && edge != "NegEdge" || isGated(event) {
 		panic(refusal{event, "a clock must be a plain posedge or negedge"})
 	}
 	return graph.Clock{Node: p.extract(p.expression(event.Child("expr")), 0, 1), Falling: edge == "NegEdge"}

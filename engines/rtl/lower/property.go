@@ -42,6 +42,9 @@ func (p *process) assertion(n *slang.Node, label string) {
 	if len(p.targets(n)) > 0 {
 		panic(refusal{n, "an assertion that assigns variables is not supported"})
 	}
+	if len(p.assertions(actions(n))) > 0 {
+		panic(refusal{n, "an assertion in the action of another is not supported"})
+	}
 	property := p.newProperty(n, label, p.scope)
 	if property == nil {
 		return

@@ -37,6 +37,7 @@ func (p *process) readMemoryFile(call *slang.Node) {
 	if p.kind != initial || !p.isKnown(p.guard) || v == nil || len(dimensions) != 1 || word.width == 0 {
 		panic(refusal{call, "a file can be read only in an initial block, under constant conditions, into a whole array of one dimension"})
 	}
+	p.requireSettled(v)
 	file, err := source.Read(Locate(p.fileName(arguments[0]), p.tree.Position(call).File), slang.MaxSourceSize)
 	if err != nil {
 		panic(refusal{call, err.Error()})

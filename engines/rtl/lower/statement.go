@@ -104,6 +104,9 @@ func (p *process) declareLocal(symbol *slang.Node) {
 	switch whole := p.whole(v); {
 	case symbol.Text("lifetime") != "Automatic" && !strings.Contains(symbol.Text("flags"), "const"):
 		// It keeps a value from an earlier call, which is taken as unknown.
+		if last := len(p.calls) - 1; last > 0 && slices.Contains(p.calls[:last], p.calls[last]) {
+			panic(refusal{symbol, "a static variable in a recursion is not supported"})
+		}
 	case initializer != nil:
 		p.counting = true
 		p.store(whole, p.expression(initializer), graph.Blocking, initializer)
@@ -300,6 +303,9 @@ func (p *process) caseStatement(n *slang.Node) {
 	for _, item := range n.List("items") {
 		labels, matches := item.List("expressions"), p.bit(false)
 		for _, label := range labels {
+			if label.Text("constant") == "" && len(p.targets(label)) > 0 {
+				panic(refusal{label, "a case label with a side effect is not supported"})
+			}
 			matches = p.or(matches, p.matches(selector, label, n.Text("condition")))
 		}
 		t := p.test(matches, labels[0])

@@ -30,8 +30,8 @@ func (l *lowering) eachTarget(n *slang.Node, visit func(slot)) {
 			l.eachRoot(n.Child("left"), func(v *variable) { visit(slot{v, n.Is("isNonBlocking")}) })
 		} else if n.Kind() == "UnaryOp" && strings.HasSuffix(n.Text("op"), "crement") {
 			l.eachRoot(n.Child("operand"), func(v *variable) { visit(slot{variable: v}) })
-		} else if n.Kind() == "Call" { // a seed, or a ref argument
-			l.eachRoot(seed(n), func(v *variable) { visit(slot{variable: v}) })
+		} else if n.Kind() == "Call" { // a seed, a sorted array or a ref argument
+			l.eachRoot(updated(n), func(v *variable) { visit(slot{variable: v}) })
 			for i, formal := range l.tree.Resolve(n, "subroutine").List("arguments") {
 				if formal.Text("direction") == "Ref" {
 					l.eachRoot(n.List("arguments")[i], func(v *variable) { visit(slot{variable: v}) })
@@ -101,19 +101,30 @@ type labelledAssertion struct {
 	label string
 }
 
+// actions returns the statements that run when an assertion passes and fails.
+func actions(assertion *slang.Node) []*slang.Node {
+	return []*slang.Node{assertion.Child("ifTrue"), assertion.Child("ifFalse")}
+}
+
 func (l *lowering) assertions(nodes []*slang.Node) (found []labelledAssertion) {
-	for _, n := range nodes {
-		l.walk(n, map[*slang.Node]bool{}, func(n *slang.Node) bool {
-			label := ""
-			if n.Kind() == "Block" {
-				n, label = n.Child("body"), n.Referent("block")
-			}
-			if strings.HasSuffix(n.Kind(), "Assertion") {
-				found = append(found, labelledAssertion{n, label})
-				return false
-			}
+	called := map[*slang.Node]bool{}
+	var visit func(n *slang.Node) bool
+	visit = func(n *slang.Node) bool {
+		label := ""
+		if n.Kind() == "Block" {
+			n, label = n.Child("body"), n.Referent("block")
+		}
+		if !strings.HasSuffix(n.Kind(), "Assertion") {
 			return true
-		})
+		}
+		found = append(found, labelledAssertion{n, label})
+		for _, action := range actions(n) {
+			l.walk(action, called, visit)
+		}
+		return false
+	}
+	for _, n := range nodes {
+		l.walk(n, called, visit)
 	}
 	return found
 }

@@ -42,6 +42,19 @@ func (t *dataType) dimensions() (dimensions []graph.Range, word *dataType) {
 	return dimensions, t
 }
 
+// isAggregate reports whether a type is an array or a struct, and not a plain vector.
+func (t *dataType) isAggregate() bool {
+	return t.fields != nil || t.unpacked || t.array && (t.element.array || t.element.fields != nil)
+}
+
+// matches reports whether two types are one, or are arrays of one shape.
+func (t *dataType) matches(other *dataType) bool {
+	if t.array && other.array {
+		return t.unpacked == other.unpacked && t.bounds == other.bounds && t.element.matches(other.element)
+	}
+	return t == other || !t.array && !other.array && t.fields == nil && other.fields == nil && t.width == other.width
+}
+
 var integerWidths = map[string]int{"byte": 8, "shortint": 16, "int": 32, "integer": 32, "longint": 64, "time": 64}
 
 func (l *lowering) typeOf(n *slang.Node) *dataType { return l.typeAt(n, "type") }
@@ -96,7 +109,7 @@ func (l *lowering) layOutFields(n *slang.Node) *dataType {
 			low = 0
 		}
 		fields = append(fields, member{field.Name(), low, typ})
-		width, twoState = max(width, low+typ.width), twoState && typ.twoState
+		width, twoState = max(width, low+typ.width), twoState && typ.twoState && field.Child("initializer") == nil // or it would start at zero
 	}
 	slices.Reverse(fields)
 	t, known := vectorType(width, false, twoState), true

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/bits"
 	"slices"
+	"strings"
 
 	"assay/engines/rtl/bitvec"
 	"assay/engines/rtl/graph"
@@ -121,6 +122,9 @@ func (l *lowering) resolve(v *variable) {
 	}
 	signal, width := &l.graph.Signals[v.signal], l.width(v.wire)
 	signal.Node = v.wire
+	if strings.HasPrefix(l.tree.Resolve(v.symbol, "netType").Name(), "supply") && signal.Direction != graph.In {
+		v.drivers = nil // a supply is stronger than they are
+	}
 	var value node
 	switch {
 	case v.isMemory():
