@@ -241,8 +241,13 @@ func (s *Store) summarize(n *node, args []Term) {
 // isOpen reports whether a model can choose how many values a sort has.
 func (s *Store) isOpen(sort Sort) bool {
 	info := s.Info(sort)
-	if info.Kind == KindRecord {
-		return slices.ContainsFunc(info.Constructors[0].Fields, func(field Field) bool { return s.isOpen(field.Sort) })
+	if info.Kind == KindArray {
+		return s.isOpen(info.Element) || slices.ContainsFunc(info.Indices, s.isOpen)
+	}
+	for _, constructor := range info.Constructors {
+		if slices.ContainsFunc(constructor.Fields, func(field Field) bool { return field.Sort != sort && s.isOpen(field.Sort) }) {
+			return true
+		}
 	}
 	return info.Kind == KindUninterpreted
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"assay/engines/solver"
+	"assay/engines/system/instantiate"
 	"assay/engines/verdict"
 )
 
@@ -21,11 +22,29 @@ func (s *Script) Run(ctx context.Context, factory solver.Factory) ([]Answer, err
 	for i, check := range s.Checks {
 		verdict.Report(ctx, verdict.Progress{Task: "solving", Done: int64(i), Total: int64(len(s.Checks))})
 		var err error
-		if answers[i], err = check.answer(ctx, factory(s.Store)); err != nil {
+		if answers[i], err = s.answer(ctx, check, factory); err != nil {
 			return nil, err
 		}
 	}
 	return answers, nil
+}
+
+// answer confirms an Unsat that compares constant arrays over a declared sort.
+// Solvers of arrays take the sort as infinite, so the arrays are compared again index by index.
+func (s *Script) answer(ctx context.Context, check Check, factory solver.Factory) (Answer, error) {
+	answer, err := check.answer(ctx, factory(s.Store))
+	if err != nil || answer.Status != solver.Unsat || !slices.ContainsFunc(Terms(check.Formulas), s.Store.HasLambda) {
+		return answer, err
+	}
+	check.Formulas = slices.Clone(check.Formulas)
+	for i, formula := range check.Formulas {
+		check.Formulas[i].Term = instantiate.WithoutLambdas(s.Store, formula.Term)
+	}
+	if answer, err = check.answer(ctx, factory(s.Store)); err == nil && answer.Status != solver.Unsat {
+		answer.Result = solver.Result{Status: solver.Unknown, Backend: answer.Backend,
+			Reason: "the assertions cannot hold together if the declared sorts are infinite, but a finite sort could let updates fill a constant array"}
+	}
+	return answer, err
 }
 
 func (c Check) answer(ctx context.Context, s solver.Solver) (Answer, error) {

@@ -21,6 +21,9 @@ import (
 
 // scripts maps a script to its answers: one line for each check.
 var scripts = map[string]string{
+	`(declare-sort T 0) (declare-const a T) (define-sort Set () (Array T Bool)) (declare-const s Set)
+	(assert (= s (store ((as const Set) false) a true))) (assert (= s ((as const Set) true))) (check-sat)
+	(declare-const b T) (assert (distinct a b)) (check-sat)`: "unknown\nunsat",
 	"; lines that end in CR\r(assert false)\r(check-sat)\r":  "unsat",
 	"(assert true) ; a comment\r(assert false)\n(check-sat)": "unsat",
 	`(set-logic QF_LIA) (set-info :source |a

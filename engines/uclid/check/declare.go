@@ -283,6 +283,9 @@ func (m *Module) procedure(d *syntax.Procedure) *Procedure {
 		p.Ensures = append(p.Ensures, s.specification(condition))
 	}
 	p.Body = s.block(d.Body)
+	if p.primed = s.uses.primed(); p.NoInline && len(p.primed) > 0 {
+		syntax.Fail(d.Name, "%s uses an instance whose input is bound to %s', which verify cannot know; remove [noinline]", p.Name, p.primed[0].variable.Name)
+	}
 	return p
 }
 

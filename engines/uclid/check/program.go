@@ -101,6 +101,8 @@ type Procedure struct {
 	Modifies            []*Variable
 	ModifiesInstances   []*Instance
 	Body                *Block
+
+	primed []access // what it reads through instances' inputs
 }
 
 // A Macro is a named block of procedural code.

@@ -39,6 +39,11 @@ func (e *effects) add(other *effects) {
 	e.instances = append(e.instances, other.instances...)
 }
 
+// primed returns the first read of each next value.
+func (e *effects) primed() []access {
+	return slices.DeleteFunc(firstAccesses(e.reads), func(read access) bool { return read.variable.Role == Local })
+}
+
 // firstAccesses keeps the first access to each variable.
 func firstAccesses(accesses []access) []access {
 	seen := map[*Variable]bool{}

@@ -182,6 +182,10 @@ func (s *scope) call(w *syntax.Call) Statement {
 	if len(path) > 0 {
 		path[0].ports.resolved(w)
 		s.readPorts(w, path[0])
+		return call
+	}
+	if s.uses.reads = append(s.uses.reads, p.primed...); s.inNext {
+		refuseOwnWrites(s.uses.reads, s.uses.writes)
 	}
 	return call
 }
@@ -224,6 +228,7 @@ func (s *scope) macroUse(w *syntax.MacroUse) Statement {
 		syntax.Fail(w, "%s is not a macro", w.Name.Text)
 	}
 	s.useMacro(w, macro)
+	s.uses.reads = append(s.uses.reads, macro.uses.primed()...)
 	// Its callers have been checked by the time that a macro is assigned, so nothing is inferred then.
 	macro.users = append(macro.users, &scope{checker: &checker{}, procedure: s.procedure, inNext: s.inNext, uses: &effects{}})
 	return &MacroUse{w.Span, macro}

@@ -103,6 +103,32 @@ func (t *Type) parts() []*Type {
 	return parts
 }
 
+// has reports whether t or any part of it matches.
+func (t *Type) has(matches func(*Type) bool) bool {
+	return matches(t) || slices.ContainsFunc(t.parts(), func(part *Type) bool { return part.has(matches) })
+}
+
+// isOpenArray reports whether t is an array whose number of entries a model can choose.
+func isOpenArray(t *Type) bool {
+	return slices.ContainsFunc(t.Indices, func(index *Type) bool {
+		return index.has(func(part *Type) bool { return part.Kind == Uninterpreted })
+	})
+}
+
+// refuseHiddenArrays fails on an open array in a datatype or an index. A solver
+// compares those by itself, and takes the uninterpreted type as infinite.
+func refuseHiddenArrays(at syntax.Node, t *Type) {
+	hidden := t.Indices
+	if t.Kind == Datatype {
+		hidden = t.parts()
+	}
+	for _, part := range hidden {
+		if part.has(isOpenArray) {
+			syntax.Fail(at, "an array over an uninterpreted type, as in %s, is not supported in a datatype or as an index; use a record or a function", part)
+		}
+	}
+}
+
 // intern returns the program's one type with t's structure.
 func (c *checker) intern(at syntax.Node, t *Type) *Type {
 	key := fmt.Append(nil, t.Kind, t.Name, t.Width, t.Values)
@@ -126,6 +152,7 @@ func (c *checker) intern(at syntax.Node, t *Type) *Type {
 	if t.size > maxTypeSize {
 		syntax.Fail(at, "the type has more than %d parts", maxTypeSize)
 	}
+	refuseHiddenArrays(at, t)
 	c.types[string(key)] = t
 	t.number = len(c.types)
 	return t

@@ -34,6 +34,9 @@ func (r *run) term(f *frame, e *check.Expression) logic.Term {
 	case check.Literal:
 		return r.literal(e)
 	case check.Read:
+		if e.Variable.Role == check.Local && r.view != (view{}) && !r.selecting {
+			syntax.Fail(e, "%s is local, so it has no earlier value; copy it to another variable first", e.Variable.Name)
+		}
 		return r.watched(e, r.read(r.frameOf(f, e.Owner), e.Variable))
 	case check.ReadNext:
 		return r.watched(e, r.nextValue(f, e.Variable))
@@ -41,7 +44,9 @@ func (r *run) term(f *frame, e *check.Expression) logic.Term {
 		if e.Function.Body != nil {
 			return r.expand(f, e)
 		}
-		return r.store.Apply(r.function(e.Function), r.terms(f, e.Arguments)...)
+		return r.store.Apply(r.function(e.Function), r.selectors(f, e.Arguments)...)
+	case check.Select:
+		return r.operate(e, append(r.terms(f, e.Arguments[:1]), r.selectors(f, e.Arguments[1:])...))
 	case check.Old, check.History:
 		return r.watched(e, r.earlier(f, e))
 	case check.Forall, check.Exists, check.Lambda:
@@ -52,6 +57,14 @@ func (r *run) term(f *frame, e *check.Expression) logic.Term {
 		return r.junction(f, e)
 	}
 	return r.operate(e, r.terms(f, e.Arguments))
+}
+
+// selectors lowers indices or arguments. Only there may a local stand under
+// old or past, as in old(m[i]), where it means its present value.
+func (r *run) selectors(f *frame, expressions []*check.Expression) []logic.Term {
+	defer func(outer bool) { r.selecting = outer }(r.selecting)
+	r.selecting = true
+	return r.terms(f, expressions)
 }
 
 // junction builds a chain of && or of || at once.
@@ -119,10 +132,12 @@ func (r *run) valueOf(c *cell, variable *check.Variable) logic.Term {
 }
 
 func (r *run) earlier(f *frame, e *check.Expression) logic.Term {
-	if read := e.Arguments[0]; read.Operator == check.Read && read.Variable.Role == check.Local {
-		syntax.Fail(e, "%s is local, so it has no earlier value; copy it to another variable first", read.Variable.Name)
+	if r.trusting && e.Operator == check.History {
+		// verify takes the call to begin a step, but a caller may have changed the state since.
+		syntax.Fail(e, "the postcondition of a procedure that is not inlined cannot look at earlier steps; use old")
 	}
-	defer func(outer view) { r.view = outer }(r.view)
+	defer func(outer view, selecting bool) { r.view, r.selecting = outer, selecting }(r.view, r.selecting)
+	r.selecting = false
 	if e.Operator == check.Old && r.entry >= 0 {
 		r.view.atEntry = true
 	} else if r.view.ago += e.Index; r.view.ago > check.MaxHistory {
@@ -158,7 +173,7 @@ type alias struct {
 }
 
 func (r *run) aliasOf(f *frame, e *check.Expression) *alias {
-	return &alias{f, e, r.view, r.term(f, e)}
+	return &alias{f, e, r.view, r.selectors(f, []*check.Expression{e})[0]}
 }
 
 func (r *run) resolve(a *alias) logic.Term {

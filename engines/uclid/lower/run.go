@@ -24,6 +24,9 @@ type run struct {
 	entry   int  // the journal's length when the running procedure began, or -1
 	view    view // which state expressions read
 
+	selecting bool // in an index or an argument, since the innermost old or past
+	trusting  bool // in the postcondition of a call that is not inlined
+
 	phase      system.Phase
 	choices    []logic.Term
 	chosen     map[string]int // how many of the choices each name has

@@ -61,10 +61,10 @@ func (r *run) step(f *frame) {
 func (r *run) nextValue(f *frame, variable *check.Variable) logic.Term {
 	next, stepping := f.next[variable]
 	switch {
-	case !stepping || r.view != view{}:
+	case !stepping || r.view.ago > 0:
 		return r.valueOf(f.cells[variable], variable)
 	case next.assigned != nil:
-		return r.store.Ite(next.assigned.value, next.value.value, f.cells[variable].value)
+		return r.store.Ite(next.assigned.value, next.value.value, r.valueOf(f.cells[variable], variable))
 	}
 	return next.value.value
 }
@@ -312,9 +312,11 @@ func (r *run) invoke(f *frame, p *check.Procedure) {
 	for _, instance := range p.ModifiesInstances {
 		r.havocInstance(p, f.children[instance])
 	}
+	r.trusting, r.defined = true, nil
 	for _, condition := range p.Ensures {
 		r.assume(ContractName(p), condition, r.term(f, condition), false)
 	}
+	r.trusting = false
 }
 
 // ContractName is the name of the assumptions that a call of a noinline procedure makes.
