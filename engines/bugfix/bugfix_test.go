@@ -403,6 +403,19 @@ func TestFromReset(t *testing.T) {
 	}
 }
 
+func TestInitialAssertionIsCheckedUnderAReset(t *testing.T) {
+	for condition, want := range map[string]verdict.Verdict{"n == 1": verdict.Proved, "n == 0": verdict.Refuted} {
+		report, err := bugfix.Prove(t.Context(), bugfix.Question{Sources: module(`
+			reg n = 1;
+			always @(posedge clk) if (rst) n <= 0;
+			assert property (@(posedge clk) !n);
+			initial assert (` + condition + `);`)})
+		if err != nil || report.Verdict != want || report.Properties[1].Verdict != want {
+			t.Errorf("%s: %v, %v", condition, report, err)
+		}
+	}
+}
+
 func TestDeepFailureThroughAnArray(t *testing.T) {
 	report, err := bugfix.Prove(t.Context(), bugfix.Question{Properties: []string{"!(n == 100 && m[3] == 2 && kept[1] == 1)"}, Sources: module(`
 		reg [6:0] n; reg [1:0] m [0:3], kept [0:1];

@@ -109,7 +109,13 @@ func (r Rules) Later(cycles int) Rules {
 }
 
 // FromReset returns the rules for runs that start with the reset.
-func (c *Claim) FromReset() Rules { return Rules{Checked: c.Reset.Cycles, Waived: c.Reset.Cycles} }
+// An assertion in an initial block is checked during the reset, since it has no later attempt.
+func (c *Claim) FromReset() Rules {
+	if c.Property.Initial {
+		return Rules{Waived: c.Reset.Cycles}
+	}
+	return Rules{Checked: c.Reset.Cycles, Waived: c.Reset.Cycles}
+}
 
 // A Failure is a run that keeps to the assumptions and ends as the property fails.
 type Failure struct {

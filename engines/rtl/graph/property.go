@@ -11,6 +11,8 @@ type Property struct {
 	Text   string
 	Span   Span
 	Assume bool
+	// Initial is set if it stands in an initial block, and so has one attempt, in cycle 0.
+	Initial bool
 	// Clock is zero if the text names none and there is no default clocking: any clock will do.
 	Clock      Clock
 	Disable    Node      // one bit, or None

@@ -181,6 +181,7 @@ func (l *lowering) proceduralBlock(n *slang.Node, in *scope) {
 	events, _ := edges(n)
 	switch kind := n.Text("procedureKind"); {
 	case kind == "Final":
+		l.addItem(n, in, combinational, nil, func(p *process) { p.refuseFinal(body) })
 	case kind == "Initial":
 		l.addItem(n, in, initial, body, func(p *process) {
 			if len(p.targets(body)) == 0 && len(p.assertions(p.reach)) > 0 {
@@ -192,6 +193,15 @@ func (l *lowering) proceduralBlock(n *slang.Node, in *scope) {
 		l.addItem(n, in, clocked, body, (*process).always)
 	default:
 		l.addItem(n, in, combinational, body, (*process).always)
+	}
+}
+
+// refuseFinal refuses the assertions of a final block. What it assigns and assumes comes too late to matter.
+func (p *process) refuseFinal(body *slang.Node) {
+	for _, assertion := range p.assertions([]*slang.Node{body}) {
+		if assertion.node.Text("assertionKind") == "Assert" {
+			p.newProperty(assertion.node, assertion.label, p.scope).Err = p.tree.Error(assertion.node, "an assertion in a final block is not supported")
+		}
 	}
 }
 

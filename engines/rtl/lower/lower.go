@@ -57,6 +57,7 @@ type lowering struct {
 	causes        map[graph.Cause]int
 	pasts         map[pastKey]node
 	propertyNames map[string]int
+	assumed       map[*slang.Node][]*graph.Property // by their statement
 	boxed         map[string]bool
 	formals       map[string]bool // the arguments of properties and sequences, and with true those of a let
 
@@ -75,7 +76,7 @@ func Lower(ctx context.Context, tree *slang.Tree, top *slang.Node, options Optio
 		graph: &graph.Graph{Escaped: map[string]bool{}, Top: top.Name(), Statements: make([]graph.Statement, 1), Parameters: map[string]bitvec.Value{}},
 		types: map[*slang.Node]*dataType{}, literals: map[string]literal{}, variables: map[*slang.Node]*variable{},
 		causes: map[graph.Cause]int{}, pasts: map[pastKey]node{}, propertyNames: map[string]int{}, boxed: map[string]bool{},
-		interfaces: map[*slang.Node]*slang.Node{}, formals: map[string]bool{},
+		interfaces: map[*slang.Node]*slang.Node{}, formals: map[string]bool{}, assumed: map[*slang.Node][]*graph.Property{},
 	}
 	defer func() {
 		switch failure := recover().(type) {
@@ -91,6 +92,8 @@ func Lower(ctx context.Context, tree *slang.Tree, top *slang.Node, options Optio
 		l.run(it)
 	}
 	l.spreadContention()
+	l.refuseVirtualInterfaces(top.Child("body"))
+	l.refuseSwitchedAssumptions(top.Child("body"))
 	for _, v := range l.declared {
 		l.resolve(v)
 	}
@@ -130,6 +133,7 @@ func (l *lowering) declareAll(body *slang.Node) {
 		finish()
 	}
 	l.chooseMemories()
+	l.noteInitialBlocks()
 	for _, v := range l.declared {
 		l.allocate(v)
 	}

@@ -147,6 +147,8 @@ func (p *process) load(from place) node {
 	switch v := from.variable; {
 	case v == nil:
 		value = p.extract(from.value, from.low, from.width)
+	case v.isMemory() && p.readsRaced(from):
+		value = p.unknown(from.width, v.position, "initial blocks race for "+v.name)
 	case v.isMemory():
 		p.requireSettled(v)
 		value = p.extract(p.readWord(v, from.address), from.low, from.width)
@@ -324,7 +326,8 @@ func (p *process) storeWord(to place, value node, deferred bool, statement graph
 			p.pending = append(p.pending, v)
 		}
 		address := p.values[to.address].Uint64()
-		register.Contents.Set(address, p.values[enable].Choose(p.values[word(p.readWord(v, to.address))], register.Contents.At(address)))
+		old := register.Contents.At(address)
+		register.Contents.Set(address, p.start(v, address, to.low, to.width, p.values[enable].Choose(p.values[word(p.readWord(v, to.address))], old), old))
 		if !p.isKnown(to.address) {
 			register.Contents.Doubt()
 		}

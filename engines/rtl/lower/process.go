@@ -134,6 +134,8 @@ func (p *process) before(v *variable, low, width int) node {
 		return p.bit(false)
 	case v.local:
 		return p.unknown(width, v.position, v.name+" is read before it is assigned")
+	case p.contested(v):
+		return p.unknown(width, v.position, "initial blocks race for "+v.name)
 	case p.kind == initial:
 		return p.fromValue(v.initial.Extract(low, width), v.position)
 	}
@@ -160,7 +162,7 @@ func (p *process) commit() {
 			case combinational:
 				v.drivers = append(v.drivers, driver{s, p.tree.Position(p.node)})
 			case initial:
-				v.initialize(s.low, p.values[s.value])
+				v.initialize(s.low, p.start(v, 0, s.low, s.width, p.values[s.value], v.initial.Extract(s.low, s.width)))
 			}
 		}
 	}

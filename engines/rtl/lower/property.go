@@ -34,6 +34,9 @@ func (l *lowering) newProperty(n *slang.Node, label string, in *scope) *graph.Pr
 	if l.propertyNames[property.Name]++; l.propertyNames[property.Name] > 1 { // as in a loop
 		property.Name += "#" + strconv.Itoa(l.propertyNames[property.Name])
 	}
+	if property.Assume {
+		l.assumed[n] = append(l.assumed[n], property)
+	}
 	l.graph.Properties = append(l.graph.Properties, property)
 	return property
 }
@@ -67,6 +70,7 @@ func (p *process) assertion(n *slang.Node, label string) {
 	if p.kind == initial {
 		panic(refusal{n, "an assertion in an initial block that also assigns variables is not supported"})
 	}
+	property.Initial = p.node.Text("procedureKind") == "Initial"
 	p.property, p.current, property.Clock = property, n, p.clock
 	if !p.isConst(p.guard) || p.allZero(p.guard) {
 		property.Antecedent = &graph.Sequence{Kind: graph.Boolean, Node: p.guard, Text: "the assertion is reached"}

@@ -56,7 +56,8 @@ func (p *process) readMemoryFile(call *slang.Node) {
 		switch {
 		case index < lowest || index >= lowest+bounds.Len():
 		case v.isMemory():
-			p.graph.Registers[v.register].Contents.Set(uint64(index-lowest), value)
+			contents, address := p.graph.Registers[v.register].Contents, uint64(index-lowest)
+			contents.Set(address, p.start(v, address, 0, word.width, value, contents.At(address)))
 		default:
 			low := word.width * max(index-bounds.Right, bounds.Right-index)
 			p.store(place{variable: v, low: low, width: word.width}, p.fromValue(value, v.position), graph.Blocking, call)

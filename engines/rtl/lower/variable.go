@@ -34,6 +34,9 @@ type variable struct {
 	register int  // of a memory
 	visible  node // the memory, after any asynchronous reset
 	writers  []writer
+
+	starters []*item             // the initial blocks that may assign it
+	started  map[uint64][]writer // what they have written, by address, if there are several
 }
 
 // A writer is one write of some bits of a memory's word.
