@@ -416,6 +416,21 @@ func TestInitialAssertionIsCheckedUnderAReset(t *testing.T) {
 	}
 }
 
+func TestAssertionThatOnlyTheResetTriggers(t *testing.T) {
+	for statement, want := range map[string]verdict.Verdict{
+		"if (!started) assert (n);":  verdict.Proved,
+		"if (!started) assert (!n);": verdict.Refuted,
+		"if (stray) assert (!n);":    verdict.Vacuous,
+	} {
+		report, err := bugfix.Prove(t.Context(), bugfix.Question{Sources: module(`
+			reg n = 1, started = 0, stray;
+			always @(posedge clk) begin started <= 1; if (rst) {n, stray} <= 0; ` + statement + ` end`)})
+		if err != nil || report.Verdict != want {
+			t.Errorf("%s: %v, %v", statement, report, err)
+		}
+	}
+}
+
 func TestDeepFailureThroughAnArray(t *testing.T) {
 	report, err := bugfix.Prove(t.Context(), bugfix.Question{Properties: []string{"!(n == 100 && m[3] == 2 && kept[1] == 1)"}, Sources: module(`
 		reg [6:0] n; reg [1:0] m [0:3], kept [0:1];

@@ -91,7 +91,28 @@ func (r *Report) add(c *claim.Claim, outcome *Outcome, check func() error) error
 		outcome.Summary = "not checked: its consequent may wait for ever; give the delay a bound, as in ##[1:8]"
 		return nil
 	}
-	return check()
+	if err := check(); err != nil || outcome.Verdict != verdict.Vacuous || !mayTriggerInReset(c) {
+		return err
+	}
+	c.DuringReset, *outcome = true, Outcome{Name: outcome.Name, Text: outcome.Text, Position: outcome.Position}
+	err := check()
+	if outcome.Verdict != verdict.Vacuous {
+		r.Notes = append(r.Notes, outcome.Name+" was checked during the reset too, since it shows nothing after it.")
+	}
+	return err
+}
+
+// mayTriggerInReset reports whether a trigger during the reset would be meant, and not the chance of a power-up value.
+func mayTriggerInReset(c *claim.Claim) bool {
+	if c.FromReset().Checked == 0 || c.Property.Antecedent == nil {
+		return false
+	}
+	trigger := graph.Property{Antecedent: c.Property.Antecedent}
+	cone, err := c.Graph.Cone(c.Cone.Clock, trigger.Nodes()...)
+	return err == nil && !slices.ContainsFunc(cone.States, func(n graph.Node) bool {
+		register := &c.Graph.Registers[c.Graph.At(n).Index]
+		return register.Words > 0 || register.Initial.Width() == 0 || !register.Initial.Known()
+	})
 }
 
 func (r *Report) summarize() {

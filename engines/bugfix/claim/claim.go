@@ -31,6 +31,8 @@ type Claim struct {
 	Property    *temporal.Machine
 	Assumptions []Assumption
 	Reset       reset.Reset
+	// DuringReset makes the attempts that start in the reset count too.
+	DuringReset bool
 }
 
 // New returns a claim without a reset. A zero clock stands for the property's, or else that of its cone.
@@ -111,7 +113,7 @@ func (r Rules) Later(cycles int) Rules {
 // FromReset returns the rules for runs that start with the reset.
 // An assertion in an initial block is checked during the reset, since it has no later attempt.
 func (c *Claim) FromReset() Rules {
-	if c.Property.Initial {
+	if c.Property.Initial || c.DuringReset {
 		return Rules{Waived: c.Reset.Cycles}
 	}
 	return Rules{Checked: c.Reset.Cycles, Waived: c.Reset.Cycles}
