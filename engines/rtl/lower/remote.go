@@ -22,13 +22,19 @@ func (l *lowering) refuseVirtualInterfaces(body *slang.Node) {
 	if !l.tree.Mentions("virtual") {
 		return
 	}
-	l.eachOnce(body, func(n *slang.Node) bool {
+	visit := func(n *slang.Node) bool {
 		name := n.Text("subroutine")
 		if n.Kind() == "ArbitrarySymbol" {
 			l.refuseAll(n, n, "it may be written through a virtual interface, which is not modelled")
 		}
 		return n.Kind() != "UninstantiatedDef" && n.Child("port").Kind() != "InterfacePort" && (!strings.HasPrefix(name, "$") || name == "$cast")
-	})
+	}
+	l.eachOnce(body, visit)
+	for _, unit := range l.tree.Root.List("members") {
+		if unit.Kind() == "CompilationUnit" {
+			l.eachOnce(unit, visit)
+		}
+	}
 }
 
 // refuseSwitchedAssumptions refuses each assumption that $assertoff or its kin may switch off.

@@ -1,4 +1,5 @@
 interface bus; logic x = 0; modport driver(output x); endinterface
+virtual bus outside = top.distant;
 module holder(bus port, input clk);
   virtual bus held = port;
   always @(posedge clk) held.x <= 1;
@@ -7,15 +8,16 @@ module reader(bus port); endmodule
 module assuming(input a); always @* assume (a || !a); endmodule // refused : .assertkill may switch off
 
 module top(input clk, a);
-  bus direct(), passed(), viewed(), plain();
+  bus direct(), passed(), viewed(), distant(), plain();
   virtual bus handle = direct;
   virtual bus.driver view = viewed.driver;
   holder h(passed, clk);
   reader r(plain);
-  always @(posedge clk) begin handle.x <= a; view.x <= a; end
+  always @(posedge clk) begin handle.x <= a; view.x <= a; outside.x <= a; end
   always @* assert (!direct.x); // refused : direct.x: .* virtual interface
   always @* assert (!passed.x); // refused : passed.x: .* virtual interface
   always @* assert (!viewed.x); // refused : viewed.x: .* virtual interface
+  always @* assert (!distant.x); // refused : distant.x: .* virtual interface
   always @* assert (!plain.x);
 
   assuming inner(a);
