@@ -3,7 +3,6 @@ package dsverifier
 import (
 	"bytes"
 	"encoding/csv"
-	"encoding/json"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,6 +10,7 @@ import (
 	"assay/engines/dsverifier/matfile"
 	"assay/engines/dsverifier/outfile"
 	"assay/engines/fixed"
+	"assay/engines/plainjson"
 )
 
 // MarshalJSON gives the outcome and its evidence, without the samples or the time.
@@ -32,7 +32,7 @@ func (r *Result) MarshalJSON() ([]byte, error) {
 	if s := r.Simulation; s != nil {
 		record.Settings, record.Violated, record.Overflow, record.Cycle = &s.Settings, &s.Violated, s.Overflow, s.Cycle
 	}
-	return marshal(record)
+	return plainjson.Marshal(record)
 }
 
 // MarshalJSON gives the overall status, the counts by property and every file's result, without the times.
@@ -49,7 +49,7 @@ func (r *Report) MarshalJSON() ([]byte, error) {
 	if r.Status() == Unreadable {
 		failure = r.Results[slices.IndexFunc(r.Results, func(result *Result) bool { return result.Err != nil })].Reason
 	}
-	return marshal(struct {
+	return plainjson.Marshal(struct {
 		Status     Status    `json:"status"`
 		Error      string    `json:"error,omitempty"`
 		Summary    string    `json:"summary"`
@@ -57,15 +57,6 @@ func (r *Report) MarshalJSON() ([]byte, error) {
 		Skipped    int       `json:"skipped,omitempty"`
 		Files      []*Result `json:"files"`
 	}{r.Status(), failure, r.Sentence() + ".", properties, r.Skipped, r.Results})
-}
-
-// marshal leaves the angle brackets of formats readable.
-func marshal[Record any](record Record) ([]byte, error) {
-	var text bytes.Buffer
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	err := encoder.Encode(record)
-	return text.Bytes(), err
 }
 
 // CSV returns a header and one row for each file.

@@ -10,10 +10,12 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"assay/engines/plainjson"
 	"assay/engines/source"
 )
 
@@ -189,11 +191,8 @@ func (n *Notebook) assignIDs() {
 // with returns a copy of f, never nil, that also has the changes.
 func (f fields) with(changes fields) fields {
 	merged := fields{}
-	for _, part := range []fields{f, changes} {
-		for name, value := range part {
-			merged[name] = value
-		}
-	}
+	maps.Copy(merged, f)
+	maps.Copy(merged, changes)
 	return merged
 }
 
@@ -206,11 +205,9 @@ func count(number int) json.RawMessage {
 
 // encode is for this package's own values, all of which are valid JSON.
 func encode[T any](value T) json.RawMessage {
-	var encoded bytes.Buffer
-	encoder := json.NewEncoder(&encoded)
-	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(value); err != nil {
+	encoded, err := plainjson.Marshal(value)
+	if err != nil {
 		panic(err)
 	}
-	return bytes.TrimSpace(encoded.Bytes())
+	return encoded
 }

@@ -11,6 +11,7 @@ import (
 
 	"go.starlark.net/starlark"
 
+	"assay/engines/plainjson"
 	"assay/kernel"
 	"assay/plotting"
 	"assay/workbench/cell"
@@ -126,9 +127,6 @@ func encode(bundle plotting.Bundle) kernel.Display {
 }
 
 func quote(text string) json.RawMessage {
-	var quoted bytes.Buffer
-	encoder := json.NewEncoder(&quoted)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(text) // every string encodes
-	return bytes.TrimSpace(quoted.Bytes())
+	quoted, _ := plainjson.Marshal(text) // every string encodes
+	return quoted
 }

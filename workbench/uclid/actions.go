@@ -9,6 +9,7 @@ import (
 	"go.starlark.net/starlark"
 
 	"assay/engines/abstraction/handproof"
+	"assay/engines/plainjson"
 	"assay/engines/solver"
 	"assay/engines/verdict"
 	"assay/plotting"
@@ -97,7 +98,7 @@ func (a *Actions) MarshalJSON() ([]byte, error) {
 	for _, activity := range a.activities {
 		actions = append(actions, action{activity.Action, activity.Firing})
 	}
-	return marshal(struct {
+	return plainjson.Indented(struct {
 		Verdict verdict.Verdict `json:"verdict"`
 		Summary string          `json:"summary"`
 		Actions []action        `json:"actions"`

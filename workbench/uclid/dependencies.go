@@ -9,6 +9,7 @@ import (
 	"go.starlark.net/starlark"
 
 	"assay/engines/abstraction/handproof"
+	"assay/engines/plainjson"
 	"assay/engines/solver"
 	"assay/engines/verdict"
 	"assay/plotting"
@@ -120,7 +121,7 @@ func (d *Dependencies) MarshalJSON() ([]byte, error) {
 	for number, name := range d.names {
 		needs[name] = d.neededBy(number)
 	}
-	return marshal(struct {
+	return plainjson.Indented(struct {
 		Verdict  verdict.Verdict     `json:"verdict"`
 		Summary  string              `json:"summary"`
 		Needs    map[string][]string `json:"needs"`

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"assay/engines/abstraction"
+	"assay/engines/plainjson"
 	"assay/engines/uclid/control"
 	"assay/engines/verdict"
 	"assay/plotting"
@@ -35,7 +36,7 @@ func (r *Inferred) MarshalJSON() ([]byte, error) {
 	if r.fixed != nil {
 		summary.Added = r.fixed.Added
 	}
-	return marshal(summary)
+	return plainjson.Indented(summary)
 }
 
 // Text returns the result for a terminal, where the verdict comes last.

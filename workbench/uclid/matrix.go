@@ -9,6 +9,7 @@ import (
 	"go.starlark.net/starlark"
 
 	"assay/engines/abstraction/handproof"
+	"assay/engines/plainjson"
 	"assay/engines/solver"
 	"assay/engines/system"
 	"assay/engines/trace"
@@ -136,7 +137,7 @@ func (m *Matrix) MarshalJSON() ([]byte, error) {
 	for _, b := range m.breaches(func(verdict.Verdict) bool { return true }) {
 		checks = append(checks, check{b.Check.Subject + " [" + b.action + "]", b.Check.Subject, b.action, b.Check.Verdict})
 	}
-	return marshal(struct {
+	return plainjson.Indented(struct {
 		Verdict     verdict.Verdict `json:"verdict"`
 		Summary     string          `json:"summary"`
 		Failed      int             `json:"failed"`

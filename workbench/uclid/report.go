@@ -1,14 +1,13 @@
 package uclid
 
 import (
-	"encoding/json"
 	"fmt"
 	"slices"
-	"strings"
 
 	"go.starlark.net/starlark"
 
 	"assay/engines/logic"
+	"assay/engines/plainjson"
 	"assay/engines/system"
 	"assay/engines/uclid/control"
 	"assay/engines/uclid/syntax"
@@ -32,7 +31,7 @@ func (r *Report) MarshalJSON() ([]byte, error) {
 }
 
 func resultJSON(result *system.Result, sentence string, warnings []syntax.Warning) ([]byte, error) {
-	return marshal(struct {
+	return plainjson.Indented(struct {
 		control.Summary
 		Sentence string   `json:"summary"`
 		Warnings []string `json:"warnings"`
@@ -240,13 +239,4 @@ func checkClass() *cell.Class[reportedCheck] {
 		},
 		Outcome: func(c one) cell.Outcome { return cell.Verdict(c.Verdict) },
 	}
-}
-
-func marshal[T any](value T) ([]byte, error) {
-	var text strings.Builder
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	err := encoder.Encode(value)
-	return []byte(strings.TrimSpace(text.String())), err
 }

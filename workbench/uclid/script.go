@@ -7,6 +7,7 @@ import (
 	"go.starlark.net/starlark"
 
 	"assay/engines/logic"
+	"assay/engines/plainjson"
 	"assay/engines/solver"
 	"assay/engines/solver/script"
 	"assay/engines/source"
@@ -116,7 +117,7 @@ func (a *answer) marshal() ([]byte, error) {
 	for _, one := range a.all() {
 		entries = append(entries, entry{one.result.Status.String(), one.check.Position.Line, one.result.Reason})
 	}
-	return marshal(struct {
+	return plainjson.Indented(struct {
 		Status  string  `json:"status"`
 		Answers []entry `json:"answers"`
 	}{a.result.Status.String(), entries})

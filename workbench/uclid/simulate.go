@@ -8,6 +8,7 @@ import (
 
 	"go.starlark.net/starlark"
 
+	"assay/engines/plainjson"
 	"assay/engines/solver"
 	"assay/engines/system"
 	"assay/engines/trace"
@@ -117,7 +118,7 @@ func (r *Run) MarshalJSON() ([]byte, error) {
 		}
 		summary.Signals = append(summary.Signals, trace.RowSummary{Name: row.Name, Role: row.Role.String(), Values: values})
 	}
-	return marshal(struct {
+	return plainjson.Indented(struct {
 		Verdict  verdict.Verdict `json:"verdict"`
 		Summary  string          `json:"summary"`
 		Seed     uint64          `json:"seed"`

@@ -9,6 +9,7 @@ import (
 	"go.starlark.net/starlark"
 
 	"assay/engines/logic"
+	"assay/engines/plainjson"
 	"assay/engines/system"
 	"assay/plotting"
 	"assay/workbench/cell"
@@ -109,7 +110,7 @@ func (s *Symbolic) MarshalJSON() ([]byte, error) {
 	for _, definition := range definitions {
 		shared[definition.Name] = definition.Text
 	}
-	return marshal(struct {
+	return plainjson.Indented(struct {
 		Names []string          `json:"names"`
 		Steps [][]string        `json:"steps"`
 		Where map[string]string `json:"where"`

@@ -11,6 +11,7 @@ import (
 
 	"assay/engines/filter"
 	"assay/engines/filter/accuracy"
+	"assay/engines/plainjson"
 	"assay/plotting"
 	"assay/plotting/canvas"
 	"assay/plotting/figure"
@@ -162,7 +163,7 @@ func estimatesClass() *cell.Class[estimates] {
 		Methods: []cell.Method[estimates]{bind.PlotMethod(deviationFigure)},
 		String:  func(e estimates) string { return e.Summary },
 		View:    estimatesView,
-		JSON:    bind.JSON[estimates],
+		JSON:    plainjson.Marshal[estimates],
 	}
 }
 

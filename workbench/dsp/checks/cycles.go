@@ -9,6 +9,7 @@ import (
 
 	"assay/engines/filter"
 	"assay/engines/filter/cycles"
+	"assay/engines/plainjson"
 	"assay/plotting"
 	"assay/plotting/figure"
 	"assay/workbench/cell"
@@ -125,7 +126,7 @@ func cycleClass() *cell.Class[orbit] {
 		Methods: []cell.Method[orbit]{bind.PlotMethod(orbitFigure), saveMethod[orbit]()},
 		String:  orbit.title,
 		View:    func(o orbit) plotting.View { return plotting.Page{orbitFigure(o), orbitFold(o)} },
-		JSON:    bind.JSON[orbit],
+		JSON:    plainjson.Marshal[orbit],
 	}
 }
 

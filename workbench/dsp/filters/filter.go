@@ -10,6 +10,7 @@ import (
 
 	"assay/engines/filter"
 	"assay/engines/fixed"
+	"assay/engines/plainjson"
 	"assay/plotting"
 	"assay/workbench/cell"
 	"assay/workbench/display"
@@ -29,7 +30,7 @@ func filterClass() *cell.Class[implementation] {
 		}}),
 		String: implementation.String,
 		View:   filterView,
-		JSON:   bind.JSON[implementation],
+		JSON:   plainjson.Marshal[implementation],
 	}
 }
 

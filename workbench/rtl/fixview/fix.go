@@ -6,6 +6,7 @@ import (
 
 	"assay/engines/bugfix"
 	"assay/engines/bugfix/temporal"
+	"assay/engines/plainjson"
 	"assay/plotting"
 	"assay/workbench/proofview"
 )
@@ -53,7 +54,7 @@ func (f *Fix) changes(removed bool) []bugfix.Change {
 }
 
 // MarshalJSON returns what `assay bugfix --json` prints.
-func (f *Fix) MarshalJSON() ([]byte, error) { return marshal(f.Result) }
+func (f *Fix) MarshalJSON() ([]byte, error) { return plainjson.Indented(f.Result) }
 
 // Headline returns the verdict and its sentence.
 func (f *Fix) Headline() plotting.Headline { return plotting.Verdict(f.Verdict, f.Summary) }

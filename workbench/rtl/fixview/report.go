@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"assay/engines/bugfix"
+	"assay/engines/plainjson"
 	"assay/plotting"
 )
 
@@ -25,7 +26,7 @@ func NewReport(report *bugfix.Report, show []string) (*Report, error) {
 
 // MarshalJSON returns what `assay bugfix --json` prints. With no test, there is no type.
 func (r *Report) MarshalJSON() ([]byte, error) {
-	return marshal(struct {
+	return plainjson.Indented(struct {
 		*bugfix.Report
 		Type bugfix.Type `json:"type"`
 	}{Report: r.Report})

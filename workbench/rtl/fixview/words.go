@@ -6,8 +6,6 @@
 package fixview
 
 import (
-	"bytes"
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strconv"
@@ -83,13 +81,4 @@ func invariantView(clauses []string) plotting.View {
 		Summary: "Invariant, inferred and then proved by induction (" + proofview.Count(len(clauses), "clause") + ")",
 		Body:    body, Open: len(clauses) <= mostUnfolded,
 	}
-}
-
-func marshal[T any](value T) ([]byte, error) {
-	var text bytes.Buffer
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	err := encoder.Encode(value)
-	return bytes.TrimSpace(text.Bytes()), err
 }

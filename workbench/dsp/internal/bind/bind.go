@@ -2,13 +2,11 @@
 package bind
 
 import (
-	"bytes"
-	"encoding/json"
-
 	"go.starlark.net/starlark"
 
 	"assay/engines/filter"
 	"assay/engines/fixed"
+	"assay/engines/plainjson"
 	"assay/plotting/figure"
 	"assay/workbench/cell"
 	"assay/workbench/display"
@@ -81,17 +79,8 @@ func Result[T any](outcome func(T) *filter.Outcome, class cell.Class[T]) *cell.C
 	class.Attributes = append(OutcomeAttributes(outcome), class.Attributes...)
 	class.String = func(r T) string { return outcome(r).Verdict.String() + ": " + outcome(r).Summary }
 	class.Outcome = func(r T) cell.Outcome { return cell.Verdict(outcome(r).Verdict) }
-	class.JSON = JSON[T]
+	class.JSON = plainjson.Marshal[T]
 	return &class
-}
-
-// JSON encodes a record, leaving the angle brackets of formats readable.
-func JSON[T any](record T) ([]byte, error) {
-	var text bytes.Buffer
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	err := encoder.Encode(record)
-	return bytes.TrimSpace(text.Bytes()), err
 }
 
 // PlotMethod lets cells save the figure that an object shows.
