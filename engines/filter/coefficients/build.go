@@ -57,11 +57,7 @@ func (d *document) transferFunction(c *choice, found *Design) (h design.Transfer
 	var sections []design.Section
 	switch {
 	case c.layout == Roots:
-		gain, err := d.gain(c.parts[rootGain], 1)
-		if err != nil {
-			return h, err
-		}
-		return design.FromRoots(values(c.parts[zeros]), values(c.parts[poles]), gain, found.SampleTime)
+		return d.fromRoots(c, found.SampleTime)
 	case c.layout == StateSpace:
 		return d.stateSpace(c, found.SampleTime)
 	case c.layout == Ratio || c.layout == Taps:
@@ -84,6 +80,23 @@ func (d *document) transferFunction(c *choice, found *Design) (h design.Transfer
 		}
 	}
 	return design.Product(sections, found.SampleTime)
+}
+
+// rootsInPairs matches a list whose first item is itself a list of two numbers.
+var rootsInPairs = pattern(`^[^\[(\n]*(?:\(\s*)?[\[(]\s*[\[(]\s*[-+.\deE]+[,\s]+[-+.\deE]+\s*[\])]\s*(?:,\s*[\[(]|\])`)
+
+// fromRoots refuses a table of roots, whose rows may be pairs of a real and an imaginary part.
+func (d *document) fromRoots(c *choice, sampleTime float64) (h design.TransferFunction, err error) {
+	for _, v := range []*variable{c.parts[zeros], c.parts[poles]} {
+		if len(v.rows) > 1 && allHave(v.rows, 2) || rootsInPairs().MatchString(d.file.Text[v.offset:]) {
+			return h, d.errorf(v.offset, "%s has two columns; write one list of complex numbers, such as 0.8+0.8j", v.name)
+		}
+	}
+	gain, err := d.gain(c.parts[rootGain], 1)
+	if err != nil {
+		return h, err
+	}
+	return design.FromRoots(values(c.parts[zeros]), values(c.parts[poles]), gain, sampleTime)
 }
 
 // stateSpace returns no sections for a system with several inputs or outputs.
@@ -182,15 +195,28 @@ func (d *document) ratioSections(c *choice, found *Design) (sections []design.Se
 	first := &sections[0]
 	delay := len(first.A) - len(first.B)
 	switch {
-	case d.isCode && delay == -1 && first.A[0] != 1:
-		return nil, d.errorf(a.offset, "%s is one shorter than %s and does not start with 1, so it may leave out a0; write a0",
-			a.name, b.name)
 	case delay > 0 && d.fallingPowers:
 		first.B = append(make([]float64, delay), first.B...)
 	case delay > 0:
 		found.UnclearDelay = strings.HasPrefix(strings.ToLower(b.name), "num") && first.B[0] != 0
 	}
 	return sections, nil
+}
+
+// checkLeadingTerm refuses a denominator that may leave out a0, as those in programs often do.
+func (d *document) checkLeadingTerm(c *choice, wanted Layout) error {
+	if c.layout != Ratio || wanted != Detect && !d.isCode {
+		return nil
+	}
+	b, a := c.parts[numerator], c.parts[denominator]
+	terms := a.numbers()
+	first := real(terms[0].value)
+	// A divisor alone, or a whole number before the other terms, is a0 of a design in integers.
+	isScale := !d.isCode && first > 1 && (len(terms) == 1 || !isFraction(first))
+	if first == 1 || isScale || len(terms) != len(b.numbers())-1 {
+		return nil
+	}
+	return d.errorf(a.offset, "%s is one shorter than %s and does not start with 1, so it may leave out a0; write a0", a.name, b.name)
 }
 
 // rowSections reads sections of six numbers, or of five that leave out a0.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"math"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -20,12 +19,6 @@ var (
 	listGap = pattern(`^(?:[ \t]+|[\s)"]*[,;|][\s"\\]*(?:\(\w+\)\s*|\w*\(\s*)?)\+?$`)
 	// A bracket, or the parenthesis of a tuple, at the end of a text.
 	opening = pattern(`(?:[\[{]|[\s,=(]\()$`)
-	// The words of a recursive filter, and a use of the denominator in code.
-	recursiveWord = pattern(`(?:^|[^\pL])(?i:(iir|biquads?|lattice|poles|all[- ]pole|autoregress\w*|den|denom\w*|feedback|recursive|a_?coeff?s?))(?:$|[^a-z])|` +
-		`\b(a)\s*[\[)]|\b(b, ?a)\b`)
-	// Those of them that count in a comment too.
-	recursiveRemark = pattern(`(?i)\b(?:iir|all[- ]pole|autoregressive)\b`)
-	wordStart       = pattern(`([a-z])([A-Z])`)
 	// The names of what a designer chooses, as opposed to what the design computes.
 	settingWord = pattern(`(?i)cut|freq|ripple|atten|pass|stop|band|width|beta|rate|period|time|thresh|tol|version|` +
 		`(?:^|[^a-z])(?:[fw][cnps\d]|r[ps]|pi|db|hz|ts|dt|q)(?:$|[^a-z\d])`)
@@ -144,23 +137,6 @@ func (d *document) mayBeFeedback(value float64, before, after string, c *choice)
 func lastBytes(text string, most int) string {
 	text = text[max(0, len(text)-most):]
 	return text[strings.LastIndexByte(text, '\n')+1:]
-}
-
-// checkFIR refuses to take a design for an FIR filter, which is always stable, if the file speaks of a recursive one.
-func (d *document) checkFIR(c *choice, wanted Layout) error {
-	if wanted != Detect || c.hasFeedback() {
-		return nil
-	}
-	texts := []string{filepath.Base(d.file.Name), d.code, recursiveRemark().FindString(d.file.Text)}
-	for _, v := range d.variables {
-		texts = append(texts, v.name)
-	}
-	match := recursiveWord().FindStringSubmatch(wordStart().ReplaceAllString(strings.Join(texts, "\n"), "$1 $2"))
-	if match == nil {
-		return nil
-	}
-	return d.file.ErrorAt(0, 0, fmt.Sprintf("%q speaks of a recursive filter, but no denominator was found; "+
-		"call it a, or give the layout %s if there is none", match[1]+match[2]+match[3], c.layout))
 }
 
 // withoutComments blanks the comments of Python and MATLAB.

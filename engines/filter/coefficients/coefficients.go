@@ -12,7 +12,8 @@
 // Then named.go says which variables make the design, or unnamed.go which layout the bare
 // numbers have, and build.go makes it. Every number is used, named as left out, or an error,
 // and numbers that have two readings are an error that shows both. Last, census.go counts the
-// numbers of a text by itself, so that a reader cannot pass over coefficients unseen.
+// numbers of a text by itself, so that a reader cannot pass over coefficients unseen, and
+// remarks.go looks for words that speak of another convention.
 package coefficients
 
 import (
@@ -188,10 +189,7 @@ func (d *document) design(layout Layout) (*Design, error) {
 	if err := d.build(chosen, found); err != nil {
 		return nil, err
 	}
-	if err := d.checkRoots(chosen); err != nil {
-		return nil, err
-	}
-	if err := d.checkRemarks(chosen, found, layout); err != nil {
+	if err := d.checkLeadingTerm(chosen, layout); err != nil {
 		return nil, err
 	}
 	if err := d.checkCommands(chosen, layout); err != nil {
@@ -200,7 +198,7 @@ func (d *document) design(layout Layout) (*Design, error) {
 	if err := d.checkCensus(chosen, layout); err != nil {
 		return nil, err
 	}
-	if err := d.checkFIR(chosen, layout); err != nil {
+	if err := d.checkRemarks(chosen, found, layout); err != nil {
 		return nil, err
 	}
 	found.Reading = d.describe(chosen, found)

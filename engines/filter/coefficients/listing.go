@@ -129,7 +129,7 @@ func (s *listing) readLine(l line) error {
 	if err := s.readTokens(tokens); err != nil {
 		return err
 	}
-	if s.depth > 0 || s.count == before || s.current == nil || slices.Contains([]string{",", "..."}, tokens[len(tokens)-1].text) {
+	if s.depth > 0 || s.count == before || s.current == nil || isContinued(tokens) {
 		return nil
 	}
 	s.row++
@@ -137,6 +137,10 @@ func (s *listing) readLine(l line) error {
 		s.current = nil
 	}
 	return nil
+}
+
+func isContinued(line []token) bool {
+	return line[len(line)-1].text == "," || slices.ContainsFunc(line, func(t token) bool { return t.text == "..." })
 }
 
 // readLayoutLine takes the lines with which Octave and MATLAB arrange a matrix.
@@ -205,6 +209,8 @@ func (s *listing) readTokens(tokens []token) error {
 			s.current = nil
 		case t.text == "," && (previous.text == "," || previous.text == "["):
 			err = s.errorf(t.offset, "a number is missing before this comma; write 0 if that is meant")
+		case t.text == "..." && next.text != "" && !next.isNumber && !strings.Contains(",[]", next.text):
+			return nil // MATLAB takes the rest of a continued line as a comment
 		case t.text == "..." && next.text != "":
 			err = s.errorf(t.offset, "numpy left numbers out here; print the array with .tolist(), or save it with numpy.savetxt")
 		default:

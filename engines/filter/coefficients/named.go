@@ -129,9 +129,6 @@ func (d *document) chooseLayout(c *choice, found []Layout, wanted Layout) error 
 func (d *document) chooseSign(c *choice, wanted Layout) error {
 	var feedback *variable
 	stated := d.feedback
-	if stated == Biquads && otherSign().MatchString(d.file.Text) {
-		stated = Detect
-	}
 	for _, v := range d.variables {
 		name, ok := parseCoefficientName(v.name)
 		if ok && name.side == denominator && feedback == nil {

@@ -6,20 +6,76 @@ import (
 	"assay/engines/base/source"
 )
 
-func TestAFileThatDescribesAnotherFilterIsRefused(t *testing.T) {
-	const ratio = "b = [0.2 0.4 0.2];\na = [1 0.9 0.5];"
+const (
+	namedRatio  = "b = [0.2 0.4 0.3];\na = [1 0.9 0.5];"
+	namedRow    = "sos = [1 -0.5 1.2 1 0.4 0.2]"
+	namedHeader = "b0,b1,b2,a1,a2\n0.2,0.4,0.2,0.9,0.5"
+	namedRoots  = "z = [-1 -1]\np = [0.9 0.5]\nk = 0.1"
+)
+
+func TestARemarkOnAnotherConventionIsRefusedUntilTheLayoutIsGiven(t *testing.T) {
+	for design, remarks := range map[string][]string{
+		namedRatio: {
+			"a1, a2 negated", "note the sign of the feedback", "feedback terms are added", "H = B / (1 - a1 z^-1 - a2 z^-2)",
+			"y[n] = b0*x[n] + a[1]*y[n-1]", "y(n) = sum b_k x(n-k) + sum a_k y(n-k)", "y[n] = a1*y[n-1] + b0*x[n]", "for SigmaStudio",
+			"y[n] = a0*x[n] + a1*x[n-1] - b1*y[n-1]", "H(z) = A(z)/B(z)", "a: numerator, b: denominator", "numerator a, denominator b",
+			"b is the feedback", "feedback coefficients", "H = (a0 + a1 z^-1) / (1 + b1 z^-1)",
+			"ascending powers of z", "descending powers of z^-1", "stored in reverse", "constant term first", "a2 a1 a0", "oldest first",
+			"all halved", "a1/2 is stored", "postShift 1", "lattice", "delta operator form", "residues",
+			"continuous-time", "analog filter", "G(s)", "1/(s^2 + s + 1)", "H(s), to be discretized", "analog, before the bilinear transform",
+		},
+		namedRow:                       {"a0 a1 a2 b0 b1 b2", "b0 a0 b1 a1 b2 a2", "b2 b1 b0 a2 a1 a0", "sections in parallel"},
+		namedHeader:                    {"for CMSIS-DSP", "opposite sign", "y = a0*x + a1*x1 - b1*y1", "coefficients divided by 2"},
+		namedRoots:                     {"radius and angle", "poles in Hz", "real, imaginary", "s-plane"},
+		"b = [1 2 1]\na = [2 0.5 0.1]": {"the leading 1 is implied", "a = [a1 a2 a3]"},
+		"b = [1 2 3]":                  {"time-reversed", "reflection coefficients", "one biquad"},
+	} {
+		clean, err := Parse(source.File{Text: design}, Detect)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, remark := range remarks {
+			file := source.File{Text: "# " + remark + "\n" + design}
+			if _, err := Parse(file, Detect); err == nil {
+				t.Errorf("%q is read", file.Text)
+			}
+			if _, err := Parse(file, clean.Layout); err != nil {
+				t.Errorf("%q with its layout: %v", file.Text, err)
+			}
+		}
+	}
+	wantRefusal(t, namedRatio+" % numerator", `f:2:20: "numerator" may mean another convention`)
+}
+
+func TestARemarkThatAgreesChangesNothing(t *testing.T) {
+	for design, remarks := range map[string][]string{
+		namedRatio: {
+			"bilinear transform of H(s)", "digital Butterworth from an analog prototype", "numerator", "numerator and denominator",
+			"y[n] = b0*x[n] + b1*x[n-1] - a1*y[n-1] - a2*y[n-2]", "a(1)*y(n) = b(1)*x(n) + b(2)*x(n-1) - a(2)*y(n-1)", "H(z) = B(z)/A(z)",
+			"H = (b0 + b1 z^-1) / (1 + a1 z^-1)", "b: numerator, a: denominator", "numerator b, denominator a", "feedback controller",
+			"ascending powers of z^-1", "descending powers of z", "in negative powers of z", "a1 is not negated", "divided by a0",
+			"half-band, 2 pole(s)", "Copyright Analog Devices", "16 bits with a sign bit", "a recursive low-pass", "for a feedback loop",
+		},
+		namedRow:      {"b0 b1 b2 a0 a1 a2", "each row is [b0, b1, b2, 1, a1, a2]", "sections in cascade"},
+		namedHeader:   {"low-pass at 1 kHz", "as scipy gives them"},
+		namedRoots:    {"zeros, poles and gain"},
+		"b = [1 2 1]": {"time-reversed, for CMSIS-DSP"},
+	} {
+		for _, remark := range remarks {
+			if _, err := Parse(source.File{Text: "#: " + remark + "\n\n" + design}, Detect); err != nil {
+				t.Errorf("%q: %v", remark, err)
+			}
+		}
+	}
+}
+
+func TestNumbersThatMayBeHalfOfSomethingAreRefused(t *testing.T) {
 	for text, want := range map[string]string{
 		`{"z": [[-1,0],[-1,0]], "p": [[0.8,0.8],[0.8,-0.8]], "k": 0.1}`: "two columns",
+		`{"z": [-1], "p": [[0.8,0.8]], "k": 0.1}`:                       "two columns",
 		"z = [(-1,0), (-1,0)]\np = [(0.8,0.8), (0.8,-0.8)]\nk = 0.1":    "two columns",
-		"% continuous-time\n" + ratio:                                   "is in s",
-		ratio + " % a1, a2 negated":                                     "goes against",
-		ratio + " % numerator":                                          "goes against",
-		"% ascending powers of z\n" + ratio:                             "goes against",
-		"# a0 a1 a2 b0 b1 b2\nsos = [1 -0.5 1.2 1 0.4 0.2]":             "goes against",
+		"b = [1 2 1]\na = [-1.9 1.05]":                                  "may leave out a0",
 	} {
 		wantRefusal(t, text, want)
-	}
-	if _, err := Parse(source.File{Text: "% bilinear transform of H(s)\n" + ratio + " % denominator"}, Detect); err != nil {
-		t.Error(err)
 	}
 }
