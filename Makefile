@@ -14,7 +14,8 @@ test-solvers: tools ## the tests of outside solvers again, with the z3 and cvc5 
 	z3=$$(command -v z3) || { echo "no z3 on PATH (Debian: apt install z3 cvc5)"; exit 1; }; \
 	packages=$$(grep -rl --include='*_test.go' solvertest.Outside ./engines | sed 's|/[^/]*$$||' | sort -u); \
 	ASSAY_Z3=$$z3 go test -count=1 -tags=systemsolvers $$packages && \
-	ASSAY_Z3=$$z3 go test -count=1 -tags=systemsolvers -run=KilledSolver ./e2e/limits
+	ASSAY_Z3=$$z3 go test -count=1 -tags=systemsolvers -run=KilledSolver ./e2e/limits && \
+	ASSAY_Z3=$$z3 go test -count=1 -tags=systemsolvers -run=InterruptEndsEachCheck/cvc5 ./e2e/limits
 
 test-slurm: build ## many tasks on a Slurm of one machine, which the test starts on loopback
 	go test -count=1 -tags=slurm -run=Slurm ./e2e

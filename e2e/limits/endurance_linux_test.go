@@ -94,6 +94,9 @@ func TestAnInterruptEndsEachCheckAndLeavesNothing(t *testing.T) {
 	notebook, temporary := newNotebook(t), t.TempDir()
 	t.Setenv("TMPDIR", temporary)
 	for _, check := range workload.LongChecks() {
+		if check.Program == "cvc5" && !slices.Contains(solvertest.Outside(), check.Program) {
+			continue // make test-solvers runs it
+		}
 		t.Run(check.Expression, func(t *testing.T) {
 			ctx, programs, goroutines := guarded(t), &family{}, runtime.NumGoroutine()
 			delay, err := notebook.Interrupt(ctx, check.Expression, func(ctx context.Context) {
