@@ -83,7 +83,7 @@ func Readers() []Reader {
 			return err
 		}},
 		{"taps.txt", 400, tapsText, func(_ context.Context, path string) error {
-			_, err := coefficients.Load(path, coefficients.Detect)
+			_, err := coefficients.Load(path, coefficients.Request{})
 			return err
 		}},
 	}

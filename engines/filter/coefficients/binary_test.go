@@ -44,7 +44,7 @@ func TestWhatScipyWrites(t *testing.T) {
 		t.Fatalf("scipy wrote %d files", len(paths))
 	}
 	for _, path := range paths {
-		d, err := Load(path, Detect)
+		d, err := Load(path, Request{})
 		if err != nil {
 			t.Errorf("%s: %v", filepath.Base(path), err)
 		} else if slices.ContainsFunc([]float64{0, 1, 2},

@@ -203,22 +203,6 @@ func (d *document) ratioSections(c *choice, found *Design) (sections []design.Se
 	return sections, nil
 }
 
-// checkLeadingTerm refuses a denominator that may leave out a0, as those in programs often do.
-func (d *document) checkLeadingTerm(c *choice, wanted Layout) error {
-	if c.layout != Ratio || wanted != Detect && !d.isCode {
-		return nil
-	}
-	b, a := c.parts[numerator], c.parts[denominator]
-	terms := a.numbers()
-	first := real(terms[0].value)
-	// A divisor alone, or a whole number before the other terms, is a0 of a design in integers.
-	isScale := !d.isCode && first > 1 && (len(terms) == 1 || !isFraction(first))
-	if first == 1 || isScale || len(terms) != len(b.numbers())-1 {
-		return nil
-	}
-	return d.errorf(a.offset, "%s is one shorter than %s and does not start with 1, so it may leave out a0; write a0", a.name, b.name)
-}
-
 // rowSections reads sections of six numbers, or of five that leave out a0.
 func (d *document) rowSections(c *choice) ([]design.Section, error) {
 	v, length, want := c.parts[sectionRows], 5, "the five b0 b1 b2 a1 a2"

@@ -118,6 +118,16 @@ func (d *document) cVariable(text string, array cDeclaration, width int) (*varia
 	if declared := declaredLength(array.dimensions); declared > 0 && declared != count && !allZero(v) {
 		return nil, d.errorf(v.offset, "%s is declared with %d values, but %d are given", v.name, declared, count)
 	}
+	if dimensions := cDimension().FindAllStringSubmatch(array.dimensions, -1); len(dimensions) > 1 && len(v.rows) == 1 && !allZero(v) {
+		// C lets an initializer leave out the braces of the rows.
+		length, _ := strconv.Atoi(dimensions[len(dimensions)-1][1])
+		switch {
+		case length > 0:
+			v.rows = slices.Collect(slices.Chunk(v.rows[0], length))
+		case !strings.Contains(body, "{"):
+			return nil, d.errorf(v.offset, "the length of the rows of %s is not a plain number; put braces around each row", v.name)
+		}
+	}
 	return v, nil
 }
 
@@ -190,8 +200,8 @@ func (d *document) readC(layout Layout) error {
 		switch {
 		case err != nil:
 			return err
-		case allZero(v) && len(arrays) > 1:
-			d.leftOut = append(d.leftOut, v.name)
+		case (allZero(v) || v.name == "NL" || v.name == "DL") && len(arrays) > 1: // MATLAB's headers give the rows' lengths so
+			d.leftOut, d.echoes = append(d.leftOut, v.name), append(d.echoes, v)
 			continue
 		case width > 0 && (layout == CMSIS || layout == Biquads):
 			return d.errorf(v.offset, "%s holds integers, whose scale is not in the array; "+

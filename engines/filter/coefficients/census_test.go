@@ -34,7 +34,7 @@ func TestNumbersThatNoReaderTookAreAnErrorOrNamed(t *testing.T) {
 		"radix=10;\nrecursive=4,-2,5;\ncoefdata=1,2,1;":               "4,-2,5",
 	} {
 		file := source.File{Name: "f", Text: text}
-		if _, err := Parse(file, Detect); err == nil || !strings.Contains(err.Error(), "may be part") ||
+		if _, err := Parse(file, Request{}); err == nil || !strings.Contains(err.Error(), "may be part") ||
 			!strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", text, err, want)
 		}
@@ -42,7 +42,7 @@ func TestNumbersThatNoReaderTookAreAnErrorOrNamed(t *testing.T) {
 		if strings.Contains(text, "sos") {
 			layout = Sections
 		}
-		d, err := Parse(file, layout)
+		d, err := Parse(file, Request{Layout: layout})
 		if err != nil || len(d.Reading) < 2 || !strings.Contains(d.Reading[1], want) {
 			t.Errorf("%q with a layout: got %+v, %v", text, d, err)
 		}
@@ -66,7 +66,7 @@ func TestAPieceOfARecursiveFilterIsNoFIRFilter(t *testing.T) {
 	} {
 		wantRefusal(t, text, want)
 	}
-	if _, err := Parse(source.File{Name: "lp_den.csv", Text: "4,-2,5"}, Detect); err == nil {
+	if _, err := Parse(source.File{Name: "lp_den.csv", Text: "4,-2,5"}, Request{}); err == nil {
 		t.Error("a file that is called a denominator is read as taps")
 	}
 }
@@ -80,7 +80,7 @@ func TestCountsAndSettingsAreNotTakenForCoefficients(t *testing.T) {
 		"; 1, -2, 3\nradix=10;\ncoefdata=1,2,1; 4, -5",
 		"Lowpass taps for 48000 Hz of 2024-01-05\n0,25\n0,05\n0,25",
 	} {
-		if d, err := Parse(source.File{Name: "f", Text: text}, Detect); err != nil || d.Order() != 2 {
+		if d, err := Parse(source.File{Name: "f", Text: text}, Request{}); err != nil || d.Order() != 2 {
 			t.Errorf("%q: got %+v, %v", text, d, err)
 		}
 	}
@@ -88,7 +88,7 @@ func TestCountsAndSettingsAreNotTakenForCoefficients(t *testing.T) {
 
 func TestASessionGivesTheLastValueOfEachPart(t *testing.T) {
 	const typed = ">> b = [1 2 1];\n>> a = [1 0 1.00001]\n"
-	d, err := Parse(source.File{Text: typed + "a =\n 1.0000 0 1.0000\n"}, Detect)
+	d, err := Parse(source.File{Text: typed + "a =\n 1.0000 0 1.0000\n"}, Request{})
 	if err != nil || d.Sections[0].A[2] != 1.00001 {
 		t.Errorf("got %+v, %v", d, err)
 	}
@@ -100,7 +100,7 @@ func TestASessionGivesTheLastValueOfEachPart(t *testing.T) {
 		">> [b, a] = butter(2, 0.1);":           "this changes b",
 		">> a = a * 2\na =\n 2 0 2.00":          "given twice",
 	} {
-		if _, err := Parse(source.File{Text: typed + rest}, Detect); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := Parse(source.File{Text: typed + rest}, Request{}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", rest, err, want)
 		}
 	}

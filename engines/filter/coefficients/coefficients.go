@@ -13,7 +13,7 @@
 // numbers have, and build.go makes it. Every number is used, named as left out, or an error,
 // and numbers that have two readings are an error that shows both. Last, census.go counts the
 // numbers of a text by itself, so that a reader cannot pass over coefficients unseen, and
-// remarks.go looks for words that speak of another convention.
+// doubts.go and remarks.go look for numbers and words that suggest another convention.
 package coefficients
 
 import (
@@ -110,7 +110,7 @@ type document struct {
 	file      source.File // with no text if it is binary
 	code      string      // the text with its comments blanked
 	variables []*variable
-	echoes    []*variable // printouts that repeat a variable
+	echoes    []*variable // numbers that add nothing, such as a printout that repeats a variable
 	commands  []command
 	leftOut   []string // phrases, such as `line 1, "Lowpass 2"`
 	// workspace is set for formats that often hold unrelated variables beside the design.
@@ -119,7 +119,7 @@ type document struct {
 	feedback Layout
 	// What the text says of its polynomials.
 	continuous, fallingPowers bool
-	// isCode is set for C, whose arrays may leave out a0.
+	// isCode is set for C.
 	isCode bool
 }
 
@@ -130,15 +130,23 @@ func (d *document) errorf(offset int, format string, arguments ...any) error {
 	return d.file.ErrorAtOffset(offset, fmt.Sprintf(format, arguments...))
 }
 
+// A Request says what the user has told of a file. Whatever it leaves open, the file must settle.
+type Request struct {
+	Layout Layout
+	InS    bool // the design is in continuous time
+	// Plant is set for what a controller controls. Any further number in such a file may be a delay.
+	Plant bool
+}
+
 // Load reads the file at path. Its errors are *source.Error.
-func Load(path string, layout Layout) (*Design, error) {
+func Load(path string, request Request) (*Design, error) {
 	read := binaryReader(path)
 	if read == nil {
 		file, err := source.Read(path, maxBytes)
 		if err != nil {
 			return nil, err
 		}
-		return Parse(file, layout)
+		return Parse(file, request)
 	}
 	d := &document{file: source.File{Name: path}, workspace: true}
 	data, err := readBytes(path)
@@ -148,16 +156,16 @@ func Load(path string, layout Layout) (*Design, error) {
 	if err != nil {
 		return nil, d.errorf(0, "%v", err)
 	}
-	return d.design(layout)
+	return d.design(request)
 }
 
 // Parse reads a design from text. Its errors are *source.Error.
-func Parse(file source.File, layout Layout) (*Design, error) {
-	d, err := readText(file, layout)
+func Parse(file source.File, request Request) (*Design, error) {
+	d, err := readText(file, request.Layout)
 	if err != nil {
 		return nil, err
 	}
-	return d.design(layout)
+	return d.design(request)
 }
 
 func readText(file source.File, layout Layout) (*document, error) {
@@ -180,7 +188,8 @@ func readText(file source.File, layout Layout) (*document, error) {
 }
 
 // design makes the design that the variables describe.
-func (d *document) design(layout Layout) (*Design, error) {
+func (d *document) design(request Request) (*Design, error) {
+	layout := request.Layout
 	chosen, err := d.choose(layout)
 	if err != nil {
 		return nil, err
@@ -189,16 +198,13 @@ func (d *document) design(layout Layout) (*Design, error) {
 	if err := d.build(chosen, found); err != nil {
 		return nil, err
 	}
-	if err := d.checkLeadingTerm(chosen, layout); err != nil {
-		return nil, err
-	}
 	if err := d.checkCommands(chosen, layout); err != nil {
 		return nil, err
 	}
 	if err := d.checkCensus(chosen, layout); err != nil {
 		return nil, err
 	}
-	if err := d.checkRemarks(chosen, found, layout); err != nil {
+	if err := d.checkConventions(chosen, found, request); err != nil {
 		return nil, err
 	}
 	found.Reading = d.describe(chosen, found)

@@ -39,6 +39,8 @@ func TestEverySpellingGivesTheSameFilter(t *testing.T) {
 		"miniDSP":              "biquad1,\r\nb0=0.002,\r\nb1=0.004,\r\nb2=0.002,\r\na1=1.5,\r\na2=-0.625",
 		"C":                    "#define N 3\nconst float lp_num[N] = {2e-3f, (float)0.004, (0.002F),};\nfloat lp_den[3] = {1, -1.5, .625}; // x\nfloat w[2] = {0};",
 		"C cascade":            "double NUM[2][3] = {{0.002, 0, 0}, {1, 2, 1}};\ndouble DEN[2][3] = {{1, 0, 0}, {1, -1.5, 0.625}};",
+		"C, one brace":         "double b[2][3] = {0.002, 0, 0, 1, 2, 1};\ndouble a[2][3] = {1, 0, 0, 1, -1.5, 0.625};",
+		"MATLAB's header":      "int NL[N] = {1,3}, DL[N] = {1,3};\nreal64_T NUM[N][3] = {{.002,0,0},{1,2,1}}, DEN[N][3] = {{1,0,0},{1,-1.5,.625}};",
 		"typed in":             ">> b = [0.002 0.004 0.002]\nb =\n 0.002 0.004 0.002\n>> t = [0 2];\n>> a = [1 -1.5 0.625];\n",
 		"typed, no echo":       ">> b = [0.002 0.004 0.002]\n>> a = [1 -1.5 0.625]\n",
 		"typed, then shown":    ">> b = [0.002 0.004 0.002]; a = [1 -1.5 0.625];\n>> a\na =\n 1.000 -1.500 0.625\n",
@@ -50,7 +52,7 @@ func TestEverySpellingGivesTheSameFilter(t *testing.T) {
 		"C with a guard":       "#ifndef H\n#define H\nfloat b[] = {.002, .004, .002};\nfloat a[] = {1, -1.5, .625};\nvoid f() { y[0] = a[1]; }\n#endif",
 		"named rows":           "\"b\",0.002,0.004,0.002\n\"a\",1,-1.5,0.625",
 	} {
-		d, err := Parse(source.File{Name: name, Text: text}, Detect)
+		d, err := Parse(source.File{Name: name, Text: text}, Request{})
 		if err != nil {
 			t.Error(err)
 			continue
@@ -73,7 +75,7 @@ func TestEverySpellingGivesTheSameFilter(t *testing.T) {
 func TestTheLayoutSettlesAnAmbiguousShape(t *testing.T) {
 	file := source.File{Text: "1 1 1 1 1 1"}
 	for layout, order := range map[Layout]int{Taps: 5, Sections: 2} {
-		if d, err := Parse(file, layout); err != nil || d.Order() != order {
+		if d, err := Parse(file, Request{Layout: layout}); err != nil || d.Order() != order {
 			t.Errorf("%s: got %+v, %v", layout, d, err)
 		}
 	}
@@ -160,7 +162,7 @@ func TestAPlantKeepsItsDelay(t *testing.T) {
 		"TransferFunctionDiscrete(\narray([0.25]),\narray([ 1.  , -0.75]),\ndt: 0.1\n)",
 		"(array([[0.  , 0.25]]), array([ 1.  , -0.75]), 0.1)",
 	} {
-		d, err := Parse(source.File{Text: text}, Detect)
+		d, err := Parse(source.File{Text: text}, Request{})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -176,7 +178,7 @@ func TestStoredTapsKeepTheirSign(t *testing.T) {
 		"radix=2;\ncoefdata=11101 01111 11101;",
 		"const int16_t firCoeffs[] = {0xFFFD, 15L, (int16_t) -0x3};",
 	} {
-		d, err := Parse(source.File{Name: "f", Text: text}, Detect)
+		d, err := Parse(source.File{Name: "f", Text: text}, Request{})
 		if err != nil || !slices.Equal(d.Sections[0].B, []float64{-3, 15, -3}) {
 			t.Errorf("%q: got %+v, %v", text, d, err)
 		}
@@ -211,7 +213,7 @@ func TestFilesAreReadWholeOrRefused(t *testing.T) {
 		{"taps_wrapped.c", Detect, "5 FIR taps"},
 		{"two_biquads_five_each.c", Detect, "cmsis gives"},
 	} {
-		d, err := Load("testdata/"+c.name, c.layout)
+		d, err := Load("testdata/"+c.name, Request{Layout: c.layout})
 		got := fmt.Sprint(err)
 		if err == nil {
 			got = strings.Join(d.Reading, " ")
@@ -237,7 +239,7 @@ func TestStoredIntegers(t *testing.T) {
 // wantRefusal expects an error that contains want when the layout of text is left to be detected.
 func wantRefusal(t *testing.T, text, want string) {
 	t.Helper()
-	if _, err := Parse(source.File{Name: "f", Text: text}, Detect); err == nil || !strings.Contains(err.Error(), want) {
+	if _, err := Parse(source.File{Name: "f", Text: text}, Request{}); err == nil || !strings.Contains(err.Error(), want) {
 		t.Errorf("%q: got %v, want %q", text, err, want)
 	}
 }

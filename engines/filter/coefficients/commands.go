@@ -10,8 +10,11 @@ import (
 
 var (
 	promptPattern = pattern(`^\s*(?:K?>>>?|octave:\d+>|In \[\d+\]:)`)
-	// Assignments of lists that hold nothing but numbers.
-	typedLists = pattern(`^(?:\s*\w+\s*=\s*(?:\w+\.array\()?\[[-+.\deEij\s,;\[\]]*(?:dtype=[\w.]+)?\)?[\s;,]*)+$`)
+	// Assignments of numbers, and of lists that hold nothing else.
+	typedLists = pattern(`^(?:\s*\w+\s*=\s*(?:(?:\w+\.array\()?\[[-+.\deEij\s,;\[\]]*(?:dtype=[\w.]+)?\)?|[-+]?` +
+		unsigned + `)[\s;,]*)+$`)
+	// Assignments of single numbers.
+	typedScalars = pattern(`^(?:\s*\w+\s*=\s*[-+]?` + unsigned + `[\s;,]*)+$`)
 	// The left side of an assignment: names, or one name with an index.
 	targetsPattern = pattern(`(?:(?:^|[;,:])\s*(\w+)[(\[][^=;]*?[)\]]|(?:^|;)\s*[\[(]?([\w\s,~]+)[\])]?)\s*[-+*/]?=[^=]`)
 	// A method that changes a Python list.
@@ -36,7 +39,7 @@ func (d *document) commandAt(offset int) *command {
 }
 
 // readCommand returns what is to be read of a line: all of it if it has no prompt,
-// the lists if a command types in parts of the design, and nothing of any other command.
+// the numbers if a command types in scalars or parts of the design, and nothing of any other command.
 func (s *listing) readCommand(text string, offset int) string {
 	shown := promptPattern().FindString(text)
 	if shown == "" {
@@ -50,7 +53,7 @@ func (s *listing) readCommand(text string, offset int) string {
 		found.targets = append(found.targets, match[1])
 	}
 	s.commands = append(s.commands, found)
-	if typedLists().MatchString(typed) && slices.ContainsFunc(found.targets, isKnownName) {
+	if typedScalars().MatchString(typed) || typedLists().MatchString(typed) && slices.ContainsFunc(found.targets, isKnownName) {
 		return blank(shown) + typed
 	}
 	return blank(text)
@@ -96,7 +99,8 @@ func (d *document) checkCommands(c *choice, wanted Layout) error {
 			role := partOf(name)
 			at, isRead := lastNumber[role]
 			isFeedback := role == denominator || role == poles || role == sectionRows || strings.HasPrefix(strings.ToLower(name), "den")
-			isMissing := !isRead && (c.layout == Taps && isFeedback || c.layout == Sections && role == scaleValues)
+			isGain := role == anyGain || role == scaleValues && (name == "g" || c.layout == Sections)
+			isMissing := !isRead && (c.layout == Taps && isFeedback || isGain && !c.has(scaleValues) && !c.has(rootGain))
 			switch {
 			case isRead && at < typed.start:
 				return d.errorf(typed.start, "this changes %s, and commands are not run; print %[1]s after it", name)

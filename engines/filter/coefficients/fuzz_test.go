@@ -39,7 +39,7 @@ func FuzzParse(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string, layout uint8) {
 		d, err := Parse(source.File{Name: "f", Text: text},
-			[]Layout{Detect, Ratio, Sections, Roots, Taps, Biquads, CMSIS, StateSpace}[layout%8])
+			Request{Layout: []Layout{Detect, Ratio, Sections, Roots, Taps, Biquads, CMSIS, StateSpace}[layout%8]})
 		wantDesignOrPosition(t, d, err)
 	})
 }
@@ -57,7 +57,7 @@ func FuzzBinary(f *testing.F) {
 	f.Fuzz(func(t *testing.T, data []byte) {
 		for _, name := range []string{"f.mat", "f.npy", "f.npz"} {
 			if arrays, err := binaryReader(name)(data); err == nil {
-				d, err := (&document{file: source.File{Name: name}, variables: arrays, workspace: true}).design(Detect)
+				d, err := (&document{file: source.File{Name: name}, variables: arrays, workspace: true}).design(Request{})
 				wantDesignOrPosition(t, d, err)
 			}
 		}

@@ -14,6 +14,7 @@ type choice struct {
 	parts  map[part]*variable
 	// indexed holds the variables b0, b1, ... a1, ..., each with a number for every section.
 	indexed map[coefficientName]*variable
+	leftOut []*variable
 	subject string // what a sentence calls the variables
 }
 
@@ -229,7 +230,7 @@ func (d *document) leaveOut(variables []*variable, c *choice, wanted Layout) err
 			return d.errorf(v.offset, "%s may be part of the design, which is read from %s; "+
 				"call it b, a, sos, g, z, p or k, or give the layout %s to leave it out", v.name, c.subject, c.layout)
 		}
-		d.leftOut = append(d.leftOut, v.name)
+		d.leftOut, c.leftOut = append(d.leftOut, v.name), append(c.leftOut, v)
 	}
 	return nil
 }

@@ -16,7 +16,7 @@ import (
 // A convention is a subject on which the words of a file can disagree with the reading.
 type convention struct {
 	assumed string // what the reading takes for granted
-	applies func(c *choice, found *Design) bool
+	applies func(c *choice) bool
 	agrees  func() *regexp.Regexp
 	raises  func() *regexp.Regexp
 }
@@ -32,22 +32,22 @@ const (
 	gap       = `[\])]?[\s,;|]+`
 )
 
-func ifRecursive(c *choice, _ *Design) bool { return c.hasFeedback() }
+func ifRecursive(c *choice) bool { return c.hasFeedback() }
 
-func ifPolynomial(c *choice, _ *Design) bool {
+func ifPolynomial(c *choice) bool {
 	return c.hasFeedback() && c.layout != Roots && c.layout != StateSpace
 }
 
 var conventions = []convention{{
 	assumed: "the denominator is a0 + a1 z^-1 + a2 z^-2, as in scipy and MATLAB",
-	applies: func(c *choice, found *Design) bool {
-		return ifPolynomial(c, found) && c.layout != CMSIS && !c.statesSign()
+	applies: func(c *choice) bool {
+		return ifPolynomial(c) && c.layout != CMSIS && !c.statesSign()
 	},
 	agrees: pattern(`(?i)\bno[tn][- ](?:negated|inverted)|negative\s+(?:powers?|feedback|exponents?|frequenc\w*)|negative(?:-| )?going|` +
 		`\bsign(?:\s+bit|[- ]exten\w*|[- ]magnitude)|(?:plus|and)\s+sign\b|inverted\s+pendulum`),
 	raises: pattern(`(?i)negat\w*|\binverted|flipped|opposite|\bsigns?\b|\bminus\b|(?:are|is|terms?)\s+added|cmsis|arm_biquad|minidsp|` +
 		`sigma ?(?:studio|dsp)|(?:[\[{,]\s*|\bstor\w+\s+(?:as\s+)?)-\s?a_?[\[(]?[12k]\b[\])]?\s*(?:[,;\]}]|$)|` +
-		`\b1\s*-\s*` + summed + `a` + subscript + times + `z|` +
+		`-\s*a[\[(]\d:|\b1\s*-\s*` + summed + `a` + subscript + times + `z|` +
 		`(?:\+=?|[\])]\s*=)\s*` + summed + `(?:\w+(?:\.|->))?a` + subscript + times + `(?:\w+(?:\.|->))?y`),
 }, {
 	assumed: "b is the numerator and a the denominator",
@@ -55,29 +55,35 @@ var conventions = []convention{{
 	agrees:  pattern(`(?i)\ba` + subscript + times + `y|\bb` + subscript + times + `x`),
 	raises: pattern(`(?i)\bb` + subscript + times + `y(?:\b|\d|_)|\ba_?[\[(]?[\dk][\])]?` + times + `x(?:\b|\d|_)|` +
 		`\bA\s*(?:\([zsq][^)]*\))?\s*/\s*B\b|` +
-		`\(\s*a_?0\s*\+[^/]*\)\s*/\s*\([^/]*\bb_?1|swapped|interchanged|earlevel|` +
+		`\(\s*a_?0\s*\+[^/]*\)\s*/\s*\([^/]*\bb_?1|swapped|interchanged|earlevel|filter\(\s*a\s*,\s*b\b|` +
 		`(?:^|[#%/*,;.(])\s*(?:the\s+)?a(?:\[\w*\]|\(z\)|'?s)?` + isA + numeratorWord +
 		`|\bb(?:\[\w*\]|\(z\)|'?s)?` + isA + denominatorWord + `|` +
 		numeratorWord + namedAs + `a` + nameEnds + `|` + denominatorWord + namedAs + `b` + nameEnds),
 }, {
 	assumed: "each polynomial starts with the term that has no delay, and each row is b0 b1 b2 a0 a1 a2",
-	applies: func(c *choice, found *Design) bool {
-		return ifPolynomial(c, found) && len(c.indexed) == 0 || c.layout == Taps && !isLinearPhase(c.parts[numerator].numbers())
+	applies: func(c *choice) bool {
+		return ifPolynomial(c) && len(c.indexed) == 0 || c.layout == Taps && !isLinearPhase(c.parts[numerator].numbers())
 	},
 	agrees: pattern(`(?i)` + rising + powersOf + `(?:` + inverseZ + `|1/z|q\^-|delay)|` + falling + powersOf + `[zs](?:[ .,;:)]|$)|` +
 		`highest\s+(?:power|order|degree)(?:\s+of\s+[zs])?\s+first|newest\s+(?:\w+\s+)?first|(?:rising|falling)\s+edge|forward[- ]backward|` +
 		`b_?0` + gap + `b_?1` + gap + `b_?2` + gap + `(?:a_?0|1)` + gap + `a_?1` + gap + `a_?2|\(b_?0.*`),
-	raises: pattern(`(?i)` + rising + `|` + falling + `|revers\w*|backwards?|flip(?:lr|ud)?\(|\[::-1\]|oldest|` +
+	raises: pattern(`(?i)` + rising + `|` + falling + `|revers\w*|backwards?|flip(?:lr|ud)?\(|\[::-1\]|oldest|arm_fir|` +
 		`(?:highest|lowest|largest|constant|last)[\w -]{0,24}\s(?:first|last)\b|` +
 		`\b[ab]_?\[?(?:2` + gap + `[ab]_?\[?1|1` + gap + `[ab]_?\[?0)\b|` +
 		`\ba_?2` + gap + `b_?0` + gap + `b_?1` + gap + `b_?2\s*\]?\s*(?:$|\*/)|` +
 		`\bb_?\d` + gap + `a_?\d` + gap + `b_?\d`),
 }, {
 	assumed: "the denominator starts with a0",
-	applies: func(c *choice, _ *Design) bool {
+	applies: func(c *choice) bool {
 		return c.layout == Ratio && c.parts[denominator].numbers()[0].value != 1
 	},
-	raises: pattern(`(?i)implicit|implied|omit\w*|leading|monic|without\s+a_?\[?0|a_?0\s*(?:=|is)\s*1\b|[\[{=]\s*a_?1` + gap + `a_?2`),
+	agrees: pattern(`(?i)\ba_?0\s*(?:[^\s=i]|\sa).*`),
+	raises: pattern(`(?i)implicit|implied|omit\w*|leading|monic|without\s+a_?\[?0|a_?0\s*(?:=|is)\s*1\b|\ba_?1\b|\ba\[0\]` + times + `y`),
+}, {
+	assumed: "a design without a denominator has no feedback",
+	applies: func(c *choice) bool { return !c.hasFeedback() },
+	raises: pattern(`\b[yu]\s*[\[(]\s*[a-z]\s*-\s*\d|\b[yu]_?(?:[1-9]|prev|old|last)\b|\bu\s*\+=|/\s*\(\s*(?:1|z)\s*[-+^]|` +
+		`\b(?:a|den)\s*=\s*\[\s*1[\d.]*[\s,]+[-+.\d]|\bPID?\b.*(?i:control|form)|(?i:integrator|velocity form|incremental form)`),
 }, {
 	assumed: "the numbers are the coefficients themselves",
 	applies: ifRecursive,
@@ -86,14 +92,14 @@ var conventions = []convention{{
 		`stored\s+as\s+half|half\s+of\s+(?:the|its|their)\s+(?:true\s+|real\s+|actual\s+)?(?:value|coeff)`),
 }, {
 	assumed: "the numbers describe a transfer function in z, with its sections in cascade",
-	applies: func(*choice, *Design) bool { return true },
+	applies: func(*choice) bool { return true },
 	raises: pattern(`(?i)lattice|ladder\s+coeff\w*|reflection\s+coeff\w*|parcor|` +
 		`\bparallel\s+(?:form|sections?|biquads?|structure|filter|bank)|` +
 		`in\s+parallel|are\s+summed|residues?|partial[- ]fractions?|` +
 		`\bdelta[- ](?:operator|domain|form)|\bw[- ](?:plane|domain)|warped\s+(?:fir|iir)`),
 }, {
 	assumed: "the zeros and poles are points of the plane",
-	applies: func(c *choice, _ *Design) bool { return c.layout == Roots },
+	applies: func(c *choice) bool { return c.layout == Roots },
 	raises: pattern(`(?i)polar|\bradi(?:us|i)\b|\bangles?\b|magnitudes?|real\W+(?:and\s+)?imag\w*|\bre\W+im\b|reciprocals?|` + inverseZ +
 		`|(?:zeros|poles|roots)\W+(?:are\s+)?in\s+(?:hz|rad)`),
 }}
@@ -106,31 +112,17 @@ const (
 	nameEnds        = `(?:\d|[ \t]*(?:[,;.:)\[(=]|$))`
 )
 
-var (
-	// Words for continuous time, and those that say that such a design was turned into one in z.
-	inS = pattern(`(?i)continuous|\banalog(?:ue)?\b|laplace|\bs[- ](?:domain|plane)|\w\(s\)|\bs\s*(?:\^|\*\*)\s*\d|powers?\s+of\s+s\b|` +
-		`\bin\s+s(?:$|[ .,;)])|\bfreqs\(|\blsim\(|,\s*'s'\)|\bs\s*\+\s*\d`)
-	notInS = pattern(`(?i)analog\s+(?:devices|input|front|to)|` +
-		`\b(?:second|time|sample|pole|zero|section|tap|coefficient|value|stage)\(s\)`)
-	discretized = pattern(`(?i)bilinear|tustin|c2d|discret|digital|zoh|impulse[- ]invarian|matched[- ]z|\(z\)|z\s*\^|\bz[- ](?:domain|plane)`)
-	notDiscrete = pattern(`(?i)\b(?:not|before|prior|yet|todo|needs?|must|later|to\s+be|then)\b.{0,24}` +
-		`(?:bilinear|tustin|c2d|discret|digit|zoh)`)
-)
-
 // checkRemarks refuses a design that the words around it may describe otherwise.
-func (d *document) checkRemarks(c *choice, found *Design, wanted Layout) error {
-	if wanted != Detect {
-		return nil
-	}
+func (d *document) checkRemarks(c *choice) error {
 	for _, rule := range conventions {
-		if !rule.applies(c, found) {
+		if !rule.applies(c) {
 			continue
 		}
 		if at := d.findRemark(rule.raises, rule.agrees); at != nil {
 			return d.doubt(at, rule.assumed, c)
 		}
 	}
-	return cmp.Or(d.checkDomain(c, found), d.checkRoles(c), d.checkFIR(c))
+	return cmp.Or(d.checkRoles(c), d.checkFIR(c))
 }
 
 // findRemark returns the offsets of the first words that raise a subject, once those that agree are struck out.
@@ -169,17 +161,36 @@ func (c *choice) statesSign() bool {
 	return false
 }
 
+var (
+	// Words for continuous time, and those that only hint at it.
+	inS = pattern(`(?i)continuous|\banalog(?:ue)?\b|laplace|\bs[- ](?:domain|plane)|\w\(s\)|\bs\s*(?:\^|\*\*)\s*\d|powers?\s+of\s+s\b|` +
+		`\bin\s+s(?:$|[ .,;)])|,\s*['"]s['"]\)|\bs\s*\+\s*\d|\bdx\s*/\s*dt|\bx_?dot|ẋ|\bx'\s*=|(?:butt|cheb[12]|ellip|bessel)ap\(|besself`)
+	hintOfS = pattern(`(?i)/\s*s(?:ec)?\b|\*\s*s\b|\bdt\W+(?:null|none)`)
+	notInS  = pattern(`(?i)analog\s+(?:devices|input|front|to)|(?:samples|\b[km]?s|\bm|bits?)/s|(?:continuous|analog)\W+false|` +
+		`\b(?:second|time|sample|pole|zero|section|tap|coefficient|value|stage|ts|dt)\s*(?:\(s\)|in s\b)`)
+	discretized = pattern(`(?i)bilinear|tustin|c2d|discret|digital|zoh|impulse[- ]invarian|matched[- ]z|\(z\)|z\s*\^|` +
+		`\bz[- ](?:domain|plane)`)
+	// Words and calls that take the very numbers of the file to be in s.
+	stillInS = pattern(`(?i)\b(?:not|before|prior|yet|todo|needs?|must|later|to\s+be|then)\b.{0,24}(?:bilinear|tustin|c2d|discret|zoh)|` +
+		`(?:discrete|digital)\W+(?:false|no)\b|\b(?:tf|lti|TransferFunction)\(` + ratioNames + `\)|\b(?:bilinear|freqs|lsim)\(+` + ratioNames +
+		`|\bss\(\s*A\s*,\s*B\s*,\s*C\s*,\s*D\s*\)|\b(?:zpk|lti|ZerosPolesGain)\(\s*z\s*,\s*p\s*,\s*k\s*\)`)
+)
+
+const ratioNames = `\s*(?:num|b)\s*,\s*(?:den|a)\b\s*`
+
 // checkDomain refuses to read in z what the file calls continuous, unless it also says that the design was discretized.
-func (d *document) checkDomain(c *choice, found *Design) error {
-	at := d.findRemark(inS, notInS)
-	if at == nil || found.Continuous || !c.hasFeedback() {
+func (d *document) checkDomain(c *choice) error {
+	at := d.findRemark(stillInS, nil)
+	if at == nil && d.findRemark(discretized, nil) == nil {
+		at = d.findRemark(inS, notInS)
+		if at == nil && !c.has(sampleTime) && !c.has(sampleRate) {
+			at = d.findRemark(hintOfS, notInS)
+		}
+	}
+	if at == nil || !c.hasFeedback() {
 		return nil
 	}
-	isDiscrete := c.has(sampleTime) || discretized().MatchString(d.file.Text)
-	if isDiscrete && !notDiscrete().MatchString(d.file.Text) {
-		return nil
-	}
-	return d.errorf(at[0], "this says that the design is in s; write dt = 0 if it is, or give the layout %s to read it in z", c.layout)
+	return d.errorf(at[0], "this suggests that the design is in s; say how to discretize it, or give the layout %s to read it in z", c.layout)
 }
 
 var (
@@ -235,7 +246,7 @@ var (
 	recursiveWord = pattern(`(?:^|[^\pL])(?i:(iir|biquads?|poles|all[- ]pole|autoregress\w*|den|denom\w*|feedback|recursive|a_?coeff?s?))` +
 		`(?:$|[^a-z])|\b(a)\s*[\[)]|\b(b, ?a)\b`)
 	// Those of them that count in a comment too.
-	recursiveRemark = pattern(`(?i)\b(?:iir|all[- ]pole|autoregressive|biquads?|denominator coeff)`)
+	recursiveRemark = pattern(`(?i)\b(?:iir|all[- ]pole|autoregressive|biquads?|denominator coeff|butterworth|elliptic)`)
 	wordStart       = pattern(`([a-z])([A-Z])`)
 )
 

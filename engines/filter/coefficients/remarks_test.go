@@ -22,24 +22,25 @@ func TestARemarkOnAnotherConventionIsRefusedUntilTheLayoutIsGiven(t *testing.T) 
 			"b is the feedback", "feedback coefficients", "H = (a0 + a1 z^-1) / (1 + b1 z^-1)",
 			"ascending powers of z", "descending powers of z^-1", "stored in reverse", "constant term first", "a2 a1 a0", "oldest first",
 			"all halved", "a1/2 is stored", "postShift 1", "lattice", "delta operator form", "residues",
-			"continuous-time", "analog filter", "G(s)", "1/(s^2 + s + 1)", "H(s), to be discretized", "analog, before the bilinear transform",
+			"continuous-time", "dx/dt = A x + B u", "Kp + Ki/s", "discrete: false",
+			"analog filter", "G(s)", "1/(s^2 + s + 1)", "H(s), to be discretized", "analog, before the bilinear transform",
 		},
 		namedRow:                       {"a0 a1 a2 b0 b1 b2", "b0 a0 b1 a1 b2 a2", "b2 b1 b0 a2 a1 a0", "sections in parallel"},
 		namedHeader:                    {"for CMSIS-DSP", "opposite sign", "y = a0*x + a1*x1 - b1*y1", "coefficients divided by 2"},
 		namedRoots:                     {"radius and angle", "poles in Hz", "real, imaginary", "s-plane"},
 		"b = [1 2 1]\na = [2 0.5 0.1]": {"the leading 1 is implied", "a = [a1 a2 a3]"},
-		"b = [1 2 3]":                  {"time-reversed", "reflection coefficients", "one biquad"},
+		"b = [1 2 3]":                  {"time-reversed", "reflection coefficients", "one biquad", "for arm_fir_f32", "u[k] = u[k-1] + b0*e[k]", "a = [1 -1]"},
 	} {
-		clean, err := Parse(source.File{Text: design}, Detect)
+		clean, err := Parse(source.File{Text: design}, Request{})
 		if err != nil {
 			t.Fatal(err)
 		}
 		for _, remark := range remarks {
 			file := source.File{Text: "# " + remark + "\n" + design}
-			if _, err := Parse(file, Detect); err == nil {
+			if _, err := Parse(file, Request{}); err == nil {
 				t.Errorf("%q is read", file.Text)
 			}
-			if _, err := Parse(file, clean.Layout); err != nil {
+			if _, err := Parse(file, Request{Layout: clean.Layout}); err != nil {
 				t.Errorf("%q with its layout: %v", file.Text, err)
 			}
 		}
@@ -62,7 +63,7 @@ func TestARemarkThatAgreesChangesNothing(t *testing.T) {
 		"b = [1 2 1]": {"time-reversed, for CMSIS-DSP"},
 	} {
 		for _, remark := range remarks {
-			if _, err := Parse(source.File{Text: "#: " + remark + "\n\n" + design}, Detect); err != nil {
+			if _, err := Parse(source.File{Text: "#: " + remark + "\n\n" + design}, Request{}); err != nil {
 				t.Errorf("%q: %v", remark, err)
 			}
 		}
@@ -71,11 +72,46 @@ func TestARemarkThatAgreesChangesNothing(t *testing.T) {
 
 func TestNumbersThatMayBeHalfOfSomethingAreRefused(t *testing.T) {
 	for text, want := range map[string]string{
-		`{"z": [[-1,0],[-1,0]], "p": [[0.8,0.8],[0.8,-0.8]], "k": 0.1}`: "two columns",
-		`{"z": [-1], "p": [[0.8,0.8]], "k": 0.1}`:                       "two columns",
-		"z = [(-1,0), (-1,0)]\np = [(0.8,0.8), (0.8,-0.8)]\nk = 0.1":    "two columns",
-		"b = [1 2 1]\na = [-1.9 1.05]":                                  "may leave out a0",
+		`{"z": [[-1,0],[-1,0]], "p": [[0.8,0.8],[0.8,-0.8]], "k": 0.1}`:       "two columns",
+		`{"z": [-1], "p": [[0.8,0.8]], "k": 0.1}`:                             "two columns",
+		"z = [(-1,0), (-1,0)]\np = [(0.8,0.8), (0.8,-0.8)]\nk = 0.1":          "two columns",
+		"b = [0.05]\na = [-1.9 1.02]":                                         "may leave out a0",
+		"float b[] = {0.05}; float a[] = {1.9, 1.02};":                        "may leave out a0",
+		"# y[n] = b0*x[n] - a1*y[n-1]\nb = 0.05\na = 1.02":                    "starts with a0",
+		"b = [1 0.5 0.2 1 2 1]\na = [1 -0.5 0.3 1 -1.5 0.7]":                  "several sections",
+		"a0,a1,a2,b0,b1,b2\n0.9,-1.2,0.5,1.0,-1.5,1.1":                        "may be the numerator",
+		"1 -1.5 1.1\n0.2 0.1 0.05":                                            "not clear",
+		"b     a\n0.05  1\n     -1.9\n      1.02":                             "f:3:6: it is not clear which column",
+		"float b[2][N] = {1,2,1, 1,2,1};":                                     "braces around each row",
+		">> b = [1 1];\n>> a = [1 -0.5];\n>> g = 100;":                        "may be a gain",
+		">> b = [1 1];\n>> a = [1 -0.5];\n>> gain = 10 * c;":                  "may be part",
+		">> num = [1 1];\n>> den = [1 -0.5];\n>> G = c2d(tf(num, den), 0.1);": "is in s",
+		"% continuous\nb = [1 1]\na = [1 0.5]\nTs = 0.1":                      "is in s",
+		",0,1,2\n0,0.2,0.4,0.2":                                               "numbers the columns",
+		"b = [1 2 1]\na = [-1.9 1.05]":                                        "may leave out a0",
 	} {
 		wantRefusal(t, text, want)
+	}
+}
+
+func TestAPlantsFileMaySayThatItIsInSButHideNoDelay(t *testing.T) {
+	const plant = "num = [1];\nden = [0.1 1];\n"
+	request := Request{InS: true, Plant: true}
+	for _, more := range []string{"% continuous-time, with no delay", "% G(s) = 1/(0.1 s + 1)", "L = 0"} {
+		if _, err := Parse(source.File{Text: plant + more}, request); err != nil {
+			t.Errorf("%q: %v", more, err)
+		}
+	}
+	for _, more := range []string{"% dead time 0.5 s", "theta = 2", ">> Td = 0.5;", ">> G = tf(num,den,'InputDelay',0.5);"} {
+		if _, err := Parse(source.File{Text: plant + more}, request); err == nil {
+			t.Errorf("%q is left out", more)
+		}
+	}
+}
+
+func TestASampleTimeTypedAtThePromptIsRead(t *testing.T) {
+	d, err := Parse(source.File{Text: ">> b = 2;\n>> a = [1 0];\n>> Ts = 0;"}, Request{})
+	if err != nil || !d.Continuous {
+		t.Errorf("got %+v, %v", d, err)
 	}
 }

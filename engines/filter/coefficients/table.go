@@ -91,6 +91,11 @@ func (d *document) readTable(layout Layout) error {
 	if err := d.pointsForCommas(rows); err != nil {
 		return err
 	}
+	if separator == ' ' && len(header) > 1 && isKnownName(header[len(header)-1].text) && len(rows[0]) == len(header) {
+		if short := slices.IndexFunc(rows, func(row []field) bool { return len(row) < len(header) }); short > 0 {
+			return d.errorf(rows[short][0].offset, "it is not clear which column this row lacks; write 0 there, or separate by commas")
+		}
+	}
 	return d.arrange(header, lines[max(0, len(lines)-len(rows)-1)], rows)
 }
 
@@ -242,10 +247,15 @@ func (d *document) parseFields(fields []field) ([]number, error) {
 	return numbers, nil
 }
 
+const numberedColumns = "this row numbers the columns; name them, as in b0,b1,b2,a0,a1,a2, or leave the row out"
+
 // readRows makes a variable of each row that starts with a name, and one called name of all the others.
 func (d *document) readRows(name string, rows [][]field) error {
 	hasLabels := slices.ContainsFunc(rows, func(row []field) bool { return isKnownName(row[0].text) })
 	rest := &variable{name: name, offset: rows[0][0].offset}
+	if corner := rows[0]; len(corner) > 2 && corner[0].text == "" && corner[1].text == "0" && corner[2].text == "1" {
+		return d.errorf(rest.offset, numberedColumns)
+	}
 	for _, row := range rows {
 		owner := rest
 		if hasLabels && len(row) > 1 && row[0].text != "" && !startsNumeric().MatchString(row[0].text) {
@@ -261,7 +271,7 @@ func (d *document) readRows(name string, rows [][]field) error {
 		owner.rows = append(owner.rows, numbers)
 	}
 	if len(rest.rows) > 1 && len(rest.rows[0]) > 2 && rest.rows[0][0].value == 0 && countsUp(rest.rows[0]) {
-		return d.errorf(rest.offset, "this row numbers the columns; name them, as in b0,b1,b2,a0,a1,a2, or leave the row out")
+		return d.errorf(rest.offset, numberedColumns)
 	}
 	return nil
 }

@@ -233,7 +233,8 @@ func matrixReadings(rows [][]number, isTable bool) (readings []reading) {
 	if len(rows) == 2 {
 		unitA0 := rows[1][0].value == 1
 		hasRival := inColumns || allHave(rows, 5) || allHave(rows, 6)
-		readings = append(readings, reading{layout: Ratio, parts: ratio(rows[0], rows[1]), plausible: unitA0 || !hasRival})
+		plausible := unitA0 || !hasRival && rows[0][0].value != 1 // or else a may come first
+		readings = append(readings, reading{layout: Ratio, parts: ratio(rows[0], rows[1]), plausible: plausible})
 	}
 	if inColumns {
 		// Two long columns could as well be an index and taps, or two filters.

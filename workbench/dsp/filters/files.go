@@ -51,7 +51,7 @@ func loadFunction() cell.Function {
 			case call.Given("text"):
 				return parseDesign(call, source.File{Name: "text", Text: call.String("text")})
 			}
-			found, err := coefficients.Load(call.Path("path"), layoutOf(call))
+			found, err := coefficients.Load(call.Path("path"), requestOf(call))
 			if err != nil {
 				return transfer{}, err
 			}
@@ -71,22 +71,24 @@ func Magic() cell.Function {
 }
 
 func parseDesign(call *cell.Call, file source.File) (transfer, error) {
-	found, err := coefficients.Parse(file, layoutOf(call))
+	found, err := coefficients.Parse(file, requestOf(call))
 	if err != nil {
 		return transfer{}, err
 	}
 	return finished(found, call)
 }
 
-func layoutOf(call *cell.Call) coefficients.Layout {
+func requestOf(call *cell.Call) coefficients.Request {
+	request := coefficients.Request{InS: call.Given("discretize")}
 	if !call.Given("layout") {
-		return coefficients.Detect
+		return request
 	}
-	layout, err := coefficients.ParseLayout(call.String("layout"))
+	var err error
+	request.Layout, err = coefficients.ParseLayout(call.String("layout"))
 	if err != nil {
 		call.Reject("layout", `one of "ba", "sos", "biquad", "cmsis", "zpk", "fir", "ss"`)
 	}
-	return layout
+	return request
 }
 
 func printReading(call *cell.Call, sentences []string) {

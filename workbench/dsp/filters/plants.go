@@ -78,7 +78,8 @@ func newPlant(call *cell.Call, system []starlark.Value) (*loop.Plant, error) {
 }
 
 func loadPlant(call *cell.Call, path string) (*loop.Plant, error) {
-	found, err := coefficients.Load(path, coefficients.Detect)
+	inS := call.Given("domain") && call.Choice("domain") == "s"
+	found, err := coefficients.Load(path, coefficients.Request{InS: inS, Plant: true})
 	if err != nil {
 		return nil, err
 	}
@@ -87,10 +88,7 @@ func loadPlant(call *cell.Call, path string) (*loop.Plant, error) {
 	if err != nil {
 		return nil, err
 	}
-	continuous := found.Continuous
-	if call.Given("domain") {
-		continuous = call.Choice("domain") == "s"
-	}
+	continuous := inS || found.Continuous && !call.Given("domain")
 	h.MayBeContinuous = !call.Given("domain") && found.SampleTime == 0 && found.Layout != coefficients.Sections
 	var plant *loop.Plant
 	switch {
