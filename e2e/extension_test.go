@@ -27,7 +27,8 @@ func TestExtension(t *testing.T) {
 	u.try(assay, "run", u.path("testdata/extension.star"), "-o", "work.ipynb") // whose last cell fails
 	u.write(filepath.Join(u.folder, "model.ucl"), "module main {\n  var quotient : intger;\n}\n")
 	b := u.startBrowser()
-	b.visit(u.startLab())
+	lab := u.startLab()
+	b.visit(lab)
 	b.await(`(jupyterapp.shell.collapseLeft(), true)`)
 	b.open("work.ipynb")
 	b.await(`all(".assay-viewer canvas").length == 1`) // although the notebook is not trusted yet
@@ -47,6 +48,20 @@ func TestExtension(t *testing.T) {
 	b.tryEditingACell()
 	b.tryEditingAFile()
 	b.tryALongTrace()
+	b.tryReloading(lab)
+}
+
+// tryReloading moves a slider after the notebook was saved, so the page must take both it and its output from the kernel.
+func (b browser) tryReloading(l lab) {
+	output := fmt.Sprintf("cell(%d).outputArea.node.innerText", sliderCell)
+	evaluate[bool](b, `jupyterapp.commands.execute("docmanager:save").then(() => true)`)
+	b.drag(shown+".assay-controls .noUi-handle", 0, 0, -200)
+	b.await(`/bits=4, /.test(` + output + `)`)
+	b.navigate(l.URL + "lab?reset")
+	b.await(`panel.title.label == "Launcher" && !document.querySelector("#jupyterlab-splash")`)
+	b.open("work.ipynb")
+	b.await(`/^bits\s+4\s[^]*refuted[^]*bits=4, /.test(` + output + `)`)
+	b.trySliders()
 }
 
 func (b browser) tryWaveform() {
@@ -165,6 +180,8 @@ func (b browser) tryEditingACell() {
 	b.press(endKey + enterKey + "next {" + enterKey + "x' = 1; inv" + tabKey)
 	b.click(".jp-Completer:not(.lm-mod-hidden) .jp-Completer-item")
 	line(4, "    x' = 1; invariant")
+	b.await(editor + `.model.sharedModel.setSource("%%uclid m\nmodule main { var y : bolean; }") || true`)
+	b.await(`all(".assay-error")[0].innerText == "bolean"`) // with no run
 
 	b.await(editor + `.model.sharedModel.setSource("uclid.load('model.ucl')") || true`)
 	b.await(editor + `.model.mimeType.includes("python")`)

@@ -24,6 +24,9 @@ type CommEvaluator interface {
 	Evaluator
 	// Receive handles a message on a comm that it opened, until it is done or ctx ends.
 	Receive(ctx context.Context, id string, data json.RawMessage, output Output)
+	// Answer serves a comm that the front end opens to ask one thing. It returns the JSON object with which
+	// the kernel closes the comm, or nil if it has no such target.
+	Answer(ctx context.Context, target string, data json.RawMessage) json.RawMessage
 }
 
 // commOutput adds comms to what a request shows.
@@ -42,15 +45,21 @@ func (o commOutput) OpenComm(comm Comm, data json.RawMessage) {
 	o.kernel.publishWith(o.parent, "comm_open", object{"version": comm.Version}, content)
 }
 
-func (o commOutput) CloseComm(id string) {
-	o.kernel.publish(o.parent, "comm_close", object{"comm_id": id, "data": object{}})
+func (o commOutput) CloseComm(id string) { o.closeWith(id, nil) }
+
+func (o commOutput) closeWith(id string, data json.RawMessage) {
+	if data == nil {
+		data = json.RawMessage("{}")
+	}
+	o.kernel.publish(o.parent, "comm_close", object{"comm_id": id, "data": data})
 }
 
 // handleComm serves comm_open, comm_msg and comm_close from the front end.
 func (k *kernel) handleComm(ctx context.Context, r request) (object, error) {
 	var content struct {
-		ID   string `json:"comm_id"`
-		Data json.RawMessage
+		ID     string `json:"comm_id"`
+		Target string `json:"target_name"`
+		Data   json.RawMessage
 	}
 	if err := json.Unmarshal(r.content, &content); err != nil {
 		return nil, err
@@ -59,7 +68,18 @@ func (k *kernel) handleComm(ctx context.Context, r request) (object, error) {
 	defer output.finish()
 	receiver, receives := k.evaluator.(CommEvaluator)
 	switch {
-	case r.kind == "comm_open": // the kernel has no targets, and the protocol asks it to close such a comm at once
+	case r.kind == "comm_open" && receives && !k.evaluatorIsBusy():
+		var answer json.RawMessage
+		failure := k.callEvaluator(ctx, output, func() *Failure {
+			answer = receiver.Answer(ctx, content.Target, content.Data)
+			return nil
+		})
+		if failure != nil { // the call may still be running
+			output.CloseComm(content.ID)
+		} else {
+			output.closeWith(content.ID, answer)
+		}
+	case r.kind == "comm_open": // the protocol asks to close a comm at once if its target is not known
 		output.CloseComm(content.ID)
 	case r.kind == "comm_msg" && receives:
 		k.callEvaluator(ctx, output, func() *Failure {
@@ -71,5 +91,5 @@ func (k *kernel) handleComm(ctx context.Context, r request) (object, error) {
 }
 
 // commInfo lists no comm. A page that was loaded again would take them up, but it can no longer update the displays
-// that follow them, so a slider would come to contradict the verdict below it.
+// that follow them, so a slider would come to contradict the verdict below it. A front end that can has them opened anew.
 func commInfo(request) (object, error) { return object{"comms": object{}}, nil }

@@ -40,7 +40,7 @@ func (k *kernel) execute(ctx context.Context, r request) (object, error) {
 func (k *kernel) runCell(ctx context.Context, r request, content executeRequest) *Failure {
 	cell := Cell{Code: content.Code}
 	if content.Silent {
-		return k.evaluate(ctx, cell, &silentOutput{})
+		return k.evaluate(ctx, cell, Silent())
 	}
 	if content.StoreHistory {
 		k.count++
@@ -125,6 +125,9 @@ func (k *kernel) evaluateExpressions(ctx context.Context, expressions map[string
 	}
 	return values
 }
+
+// Silent returns an Output that shows nothing.
+func Silent() Output { return &silentOutput{} }
 
 // A silentOutput shows nothing, and keeps the cell's value.
 type silentOutput struct{ result Display }

@@ -53,6 +53,9 @@ func (c *Call) index(name string) int {
 	return index
 }
 
+// IsDraft reports whether a magic is only to look for errors in its body. It must then solve nothing, and its value is dropped.
+func (c *Call) IsDraft() bool { return c.host.Draft }
+
 // Print writes to the cell's standard output.
 func (c *Call) Print(text string) { c.host.Print(text) }
 

@@ -114,6 +114,8 @@ type Host struct {
 	Ledger *Ledger
 	// Resolve, if set, returns the file that a path given by the running code means.
 	Resolve func(path string) string
+	// Draft says that a magic's text is still being typed; see [Call.IsDraft].
+	Draft bool
 	// Watch is told that a check starts. It returns the listener for its progress, and what to call at its end.
 	Watch func(check string) (listen func(verdict.Progress), stop func())
 }

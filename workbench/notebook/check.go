@@ -85,10 +85,17 @@ func collect(verdicts []Verdict, place string, value json.RawMessage, depth int)
 
 // Differences describes each cell whose verdicts are not the stored ones, which Verdicts returned before the run.
 func (n *Notebook) Differences(stored map[*Cell][]Verdict) (differences []string) {
-	current := n.Verdicts()
+	current, findParts := n.Verdicts(), n.parts.finder()
 	for _, cell := range n.Cells {
 		before, now := migrate(stored[cell], current[cell])
-		if cell.Count == 0 || slices.EqualFunc(before, now, Verdict.equals) {
+		if cell.Count == 0 {
+			continue
+		}
+		if slices.EqualFunc(before, now, Verdict.equals) {
+			difference := partDifference(findParts(cell, plainText(cell.stored)), findParts(cell, plainText(cell.Outputs)))
+			if difference != "" {
+				differences = append(differences, fmt.Sprintf("In[%d]: %s", cell.Count, difference))
+			}
 			continue
 		}
 		same := 0

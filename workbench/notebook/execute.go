@@ -7,6 +7,8 @@ import (
 	"io"
 	"strings"
 
+	"go.starlark.net/starlark"
+
 	"assay/kernel"
 	"assay/workbench/session"
 )
@@ -25,6 +27,7 @@ func (n *Notebook) Execute(ctx context.Context, runner Runner) (failures []*kern
 	n.describe(runner.Session.Describe())
 	for _, cell := range n.Cells {
 		if !cell.Skipped() {
+			cell.stored = cell.Outputs
 			cell.Outputs, cell.Count = nil, 0
 		}
 	}
@@ -36,6 +39,7 @@ func (n *Notebook) Execute(ctx context.Context, runner Runner) (failures []*kern
 		count++
 		cell.Count = count
 		output := &recorder{cell: cell, stdout: runner.Stdout, stderr: runner.Stderr, byID: map[string]*Output{}}
+		runner.Session.OnPart(func(part starlark.Value) { n.parts.note(cell, part) })
 		var failure *kernel.Failure
 		if cell.firstLine > 0 {
 			failure = runner.Session.ExecutePart(ctx, *n.Script, cell.firstLine, string(cell.Source), output)

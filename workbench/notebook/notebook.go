@@ -31,6 +31,7 @@ type Notebook struct {
 	Script   *source.File // what it was read from, if that was a script
 	metadata fields
 	minor    int
+	parts    shownParts // of the latest run
 	others   fields
 }
 
@@ -46,8 +47,9 @@ type Cell struct {
 		Tags []string `json:"tags"`
 	} `json:"metadata"`
 
-	Title     string `json:"-"` // what follows the cell's marker in a script
-	firstLine int    // in the script, or 0
+	Title     string    `json:"-"` // what follows the cell's marker in a script
+	firstLine int       // in the script, or 0
+	stored    []*Output // what it had before the latest run
 	others    fields
 }
 

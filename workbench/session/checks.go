@@ -8,7 +8,9 @@ import (
 
 	"go.starlark.net/starlark"
 
+	"assay/workbench/builtins"
 	"assay/workbench/cell"
+	"assay/workbench/session/guard"
 )
 
 // folderName is the global that holds the folder in which relative paths start, where that is not the working folder.
@@ -22,39 +24,77 @@ func (s *Session) StartChecks(folder, notebookFolder string) {
 	s.checking = true
 	s.globals = maps.Clone(s.globals)
 	maps.Copy(s.globals, s.builtins)
+	maps.Copy(s.globals, s.checkHelpers())
 	s.globals[globalsName] = liveGlobals{globals: s.globals}
 	s.globals[folderName] = starlark.String(folder)
 	s.globals["notebook_folder"] = starlark.String(notebookFolder)
 }
 
-// judge fails a check that ends in a false value, such as a comparison or a refuted result, or in a list or a dict with one.
-func (s *Session) judge(last starlark.Value) error {
+// An effect takes the place of None where that is no missing answer: expect, print or a check's own function returned it.
+type effect struct{ guard.Hidden }
+
+func (effect) String() string { return "None" }
+
+// checkHelpers returns the functions that judgeEveryExpression calls.
+func (s *Session) checkHelpers() starlark.StringDict {
+	helpers := starlark.StringDict{}
+	define := func(name string, run func(arguments starlark.Tuple) (starlark.Value, error)) {
+		helpers[name] = starlark.NewBuiltin(name,
+			func(_ *starlark.Thread, _ *starlark.Builtin, arguments starlark.Tuple, _ []starlark.Tuple) (starlark.Value, error) {
+				return run(arguments)
+			})
+	}
+	define(answerName, func(arguments starlark.Tuple) (starlark.Value, error) {
+		return starlark.None, s.judge(arguments[0])
+	})
+	define(unusedName, func(arguments starlark.Tuple) (starlark.Value, error) {
+		return starlark.None, s.judgeParts(arguments[0], isFailure)
+	})
+	define(effectName, func(arguments starlark.Tuple) (starlark.Value, error) {
+		if arguments[0] == starlark.None && (len(arguments) == 1 || belongsToChecks(arguments[1])) {
+			return effect{}, nil
+		}
+		return arguments[0], nil
+	})
+	return helpers
+}
+
+func belongsToChecks(callee starlark.Value) bool {
+	function, ok := callee.(*starlark.Function)
+	return ok && function.Module().Predeclared().Has(folderName)
+}
+
+// judge fails a check on a value that is false, or that has a failure or None among its parts.
+func (s *Session) judge(value starlark.Value) error {
 	if !s.checking {
 		return nil
 	}
-	if !last.Truth() {
-		return fmt.Errorf("the check ends in a %s that is false", last.Type())
+	if !value.Truth() {
+		return errCheck(value)
 	}
-	items := []starlark.Value{last}
-	switch container := last.(type) {
-	case *starlark.List, starlark.Tuple:
-		items = slices.Collect(starlark.Elements(container.(starlark.Iterable)))
-	case *starlark.Dict:
-		for _, value := range container.Entries() {
-			items = append(items, value)
+	return s.judgeParts(value, func(part starlark.Value) bool { return part == starlark.None || isFailure(part) })
+}
+
+// judgeParts looks at a value and at all that its containers hold.
+func (s *Session) judgeParts(value starlark.Value, fails func(starlark.Value) bool) error {
+	for part := range partsOf(value, false, s.guard.Poll) {
+		if fails(part) {
+			return errCheck(part)
 		}
-	}
-	if index := slices.IndexFunc(items, isFailure); index >= 0 {
-		return fmt.Errorf("the check ends in %s; use expect if that is the right answer", cell.Brief(items[index]))
 	}
 	return nil
 }
 
-// isFailure recognizes False, a result that does not hold, and the verdict of one.
+func errCheck(value starlark.Value) error {
+	return fmt.Errorf("the check gives %s; use expect if that is the right answer", cell.Brief(value))
+}
+
+// isFailure recognizes False, a result that does not hold, and the verdict or status of one.
 func isFailure(value starlark.Value) bool {
 	switch value := value.(type) {
 	case starlark.String:
-		return slices.Contains([]starlark.String{"refuted", "not-inductive", "vacuous", "unknown"}, value)
+		holds := slices.Contains([]starlark.String{"proved", "bounded", "sat", "reproducible"}, value)
+		return !holds && slices.Contains(builtins.VerdictWords(), string(value))
 	case cell.Object:
 		outcome, isResult := value.Outcome()
 		return isResult && !outcome.Holds

@@ -45,8 +45,9 @@ func interactFunction() cell.Function {
 type panel struct {
 	function starlark.Callable
 	controls []*widget.Control
-	comms    []string // the IDs of the controls' comms in their order, and then those of the other widgets
+	comms    []string // the IDs of the controls' comms in their order, and then those of their box and their style
 	display  string
+	latest   kernel.Display // of the function's output
 }
 
 func (e *execution) interact(call *cell.Call) error {
@@ -74,7 +75,8 @@ func (e *execution) interact(call *cell.Call) error {
 		return err
 	}
 	if front, ok := e.output.(kernel.CommOutput); ok {
-		e.session.openPanel(p, front)
+		p.latest = display
+		e.session.addPanel(p, front)
 	}
 	e.output.Display(display)
 	return nil
@@ -91,23 +93,30 @@ func defaultOf(callable starlark.Callable, name string) starlark.Value {
 	return nil
 }
 
-func (s *Session) openPanel(p *panel, front kernel.CommOutput) {
-	open := func(data json.RawMessage) string {
-		id := rand.Text()
+// open opens the panel's comms, and shows its controls.
+func (p *panel) open(front kernel.CommOutput) {
+	open := func(id string, data json.RawMessage) {
 		front.OpenComm(kernel.Comm{ID: id, Target: widget.Target, Version: widget.Version}, data)
-		return id
 	}
-	style := open(widget.OpenStyle())
-	for _, control := range p.controls {
-		p.comms = append(p.comms, open(control.Open(style)))
+	count := len(p.controls)
+	box, style := p.comms[count], p.comms[count+1]
+	open(style, widget.OpenStyle())
+	for index, control := range p.controls {
+		open(p.comms[index], control.Open(style))
 	}
-	box := open(widget.OpenBox(p.comms))
-	p.comms = append(p.comms, box, style)
+	open(box, widget.OpenBox(p.comms[:count]))
 	front.Display(kernel.Display{Data: map[string]json.RawMessage{
 		"text/plain":    quote("Run this cell in JupyterLab to get its sliders and menus."),
 		widget.ViewType: fmt.Appendf(nil, `{"version_major":2,"version_minor":0,"model_id":%s}`, quote(box)),
 		controlsType:    fmt.Appendf(nil, `{"comm":%s}`, quote(box)),
 	}})
+}
+
+func (s *Session) addPanel(p *panel, front kernel.CommOutput) {
+	for range len(p.controls) + 2 {
+		p.comms = append(p.comms, rand.Text())
+	}
+	p.open(front)
 	s.panels = append(s.panels, p)
 	if len(s.panels) > maxPanels {
 		for _, id := range s.panels[0].comms {
@@ -124,6 +133,11 @@ func (s *Session) Receive(ctx context.Context, id string, data json.RawMessage, 
 		return
 	}
 	p := s.panels[index]
+	if front, ok := output.(kernel.CommOutput); ok && asksToReopen(data) {
+		p.open(front)
+		output.Display(p.latest)
+		return
+	}
 	if control := slices.Index(p.comms, id); control >= len(p.controls) || !p.controls[control].Update(data) {
 		return
 	}
@@ -137,7 +151,14 @@ func (s *Session) Receive(ctx context.Context, id string, data json.RawMessage, 
 		display = encode(bundle)
 		display.ID = p.display
 	}
+	p.latest = display
 	output.Update(display)
+}
+
+// asksToReopen recognizes the message that Assay's extension sends for a page that was loaded again.
+func asksToReopen(data json.RawMessage) bool {
+	var message struct{ Method string }
+	return json.Unmarshal(data, &message) == nil && message.Method == "assay.reopen"
 }
 
 func (p *panel) caption() plotting.View {

@@ -55,6 +55,11 @@ interact(f, n=(0, 6), gain=(0, 1.0), unit={"first": "a", "second": "b"}, loud=Fa
 			t.Errorf("%s %s shows %q, want %s", step.control, step.state, output.Text(), step.want)
 		}
 	}
+	reloaded := &frontEnd{comms: map[string]string{}}
+	s.Receive(t.Context(), front.comms["n"], []byte(`{"method": "assay.reopen"}`), reloaded)
+	if reloaded.comms["n"] != front.comms["n"] || !strings.Contains(reloaded.Text(), "n=1, gain=0.25, unit=first, loud=True") {
+		t.Errorf("a page that was loaded again gets the comms %v and %q", reloaded.comms, reloaded.Text())
+	}
 	s.Execute(t.Context(), kernel.Cell{Code: "for i in range(50): interact(lambda n: n, n=[1])"}, front)
 	if front.closed != 6 {
 		t.Errorf("%d comms were closed, want the 6 of the oldest panel", front.closed)

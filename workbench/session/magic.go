@@ -41,37 +41,60 @@ func (e *execution) evaluate(file source.File) (starlark.Value, error) {
 		}
 		return value, err
 	}
-	start := len(file.Text) - len(code)
 	head, _, _ := strings.Cut(code, "\n")
-	linesBefore := strings.Repeat("\n", strings.Count(file.Text[:start], "\n"))
-	body := source.File{Name: file.Name, Text: linesBefore + code[len(head):]}
 	scope := maps.Clone(e.session.globals) // in which the options can still use the variable's old value
 	e.session.unbindModel(head)
-	match := magicLine.FindStringSubmatch(strings.TrimSpace(head))
-	if match == nil {
-		return nil, file.ErrorAtOffset(start, "want a first line of the form %%magic variable option=value, option=value")
+	magic, err := e.session.readMagic(file)
+	if err != nil {
+		return nil, err
 	}
-	name, variable, options := match[1], match[2], match[3]
-	if name == "time" {
-		if variable+options != "" {
-			return nil, file.ErrorAtOffset(start, "%%time takes its code on the lines below")
-		}
+	if magic.name == "time" {
 		defer e.startTimer()()
-		return e.evaluate(body)
+		return e.evaluate(magic.body)
 	}
-	magic, known := e.session.magics[name]
-	if !known {
-		return nil, file.ErrorAtOffset(start, "there is no magic %%"+name+e.session.magicHint(name))
-	}
-	// The options may use variables, so the magic is called from Starlark, under a name that is short enough to fit.
-	scope["_"] = magic.WithBody(body)
-	// The call is laid out so that the options keep their columns.
-	call := "_(" + strings.Repeat(" ", len(strings.TrimSpace(head))-len(options)-2) + options + "\n)"
-	value, err := e.run(source.File{Name: file.Name, Text: linesBefore + call}, scope)
-	if err == nil && variable != "" {
-		err = liveGlobals{globals: e.session.globals}.SetKey(starlark.String(variable), value)
+	value, err := e.callMagic(magic, scope)
+	if err == nil && magic.variable != "" {
+		err = liveGlobals{globals: e.session.globals}.SetKey(starlark.String(magic.variable), value)
 	}
 	return value, err
+}
+
+// A magicCell is a cell that starts with a magic.
+type magicCell struct {
+	name, variable string
+	body           source.File
+	// call is Starlark that calls _ with the options, which may use variables. It is laid out so that they keep their columns.
+	call source.File
+}
+
+func (s *Session) readMagic(file source.File) (magicCell, error) {
+	code := strings.TrimLeftFunc(file.Text, unicode.IsSpace)
+	start := len(file.Text) - len(code)
+	head, _, _ := strings.Cut(code, "\n")
+	match := magicLine.FindStringSubmatch(strings.TrimSpace(head))
+	if match == nil {
+		return magicCell{}, file.ErrorAtOffset(start, "want a first line of the form %%magic variable option=value, option=value")
+	}
+	name, variable, options := match[1], match[2], match[3]
+	switch {
+	case name == "time" && variable+options != "":
+		return magicCell{}, file.ErrorAtOffset(start, "%%time takes its code on the lines below")
+	case name != "time" && s.magics[name] == nil:
+		return magicCell{}, file.ErrorAtOffset(start, "there is no magic %%"+name+s.magicHint(name))
+	}
+	linesBefore := strings.Repeat("\n", strings.Count(file.Text[:start], "\n"))
+	call := "_(" + strings.Repeat(" ", len(match[0])-len(options)-2) + options + "\n)"
+	return magicCell{
+		name: name, variable: variable,
+		body: source.File{Name: file.Name, Text: linesBefore + code[len(head):]},
+		call: source.File{Name: file.Name, Text: linesBefore + call},
+	}, nil
+}
+
+// callMagic changes scope, which must be a copy of the globals.
+func (e *execution) callMagic(magic magicCell, scope starlark.StringDict) (starlark.Value, error) {
+	scope["_"] = e.session.magics[magic.name].WithBody(magic.body)
+	return e.run(magic.call, scope)
 }
 
 // unbindModel forgets the variable that a magic's line names, even if the line is faulty.

@@ -9,7 +9,7 @@ import (
 	"time"
 )
 
-// A memoryGuard stops a cell whose heap outgrows the limit.
+// A memoryGuard stops a cell whose heap and stacks outgrow the limit.
 type memoryGuard struct {
 	limit int64
 	// exceeded says that variables left by a stopped cell may still fill the heap.
@@ -27,25 +27,25 @@ func (g *memoryGuard) watch(cancel context.CancelCauseFunc) (stop func()) {
 	ceiling := g.limit
 	if g.exceeded { // leave room for the cells that clear up
 		debug.FreeOSMemory()
-		ceiling = max(g.limit, heapBytes()+g.limit/16)
+		ceiling = max(g.limit, usedBytes()+g.limit/16)
 		g.exceeded = ceiling > g.limit
 	}
 	return every(20*time.Millisecond, 20*time.Millisecond, func() {
-		if heapBytes() <= ceiling {
+		if usedBytes() <= ceiling {
 			return
 		}
 		runtime.GC() // some of it may be garbage
-		if heapBytes() > ceiling {
+		if usedBytes() > ceiling {
 			g.exceeded = true
 			cancel(memoryError{g.limit})
 		}
 	})
 }
 
-func heapBytes() int64 {
-	sample := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
-	metrics.Read(sample)
-	return int64(sample[0].Value.Uint64())
+func usedBytes() int64 {
+	samples := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}, {Name: "/memory/classes/heap/stacks:bytes"}}
+	metrics.Read(samples)
+	return int64(samples[0].Value.Uint64() + samples[1].Value.Uint64())
 }
 
 // every calls tick after delay and then at each interval. Once stop has

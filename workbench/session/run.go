@@ -3,6 +3,7 @@ package session
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"strings"
 	"time"
@@ -82,11 +83,9 @@ func (e *execution) run(file source.File, globals starlark.StringDict) (starlark
 		return nil, err
 	}
 	if e.session.checking {
-		if err := refuseLostComparison(tree); err != nil {
-			return nil, err
-		}
+		e.session.judgeEveryExpression(tree)
 	}
-	needsAnswer := e.session.checking && endsInAnswer(tree)
+	needsAnswer := e.session.checking && finalExpression(tree) != nil
 	for _, note := range surprises(tree) {
 		e.output.Stream("stderr", note+"\n")
 	}
@@ -99,14 +98,17 @@ func (e *execution) run(file source.File, globals starlark.StringDict) (starlark
 	}
 	value, err := e.runTree(tree, file.Text, globals)
 	if err == nil && needsAnswer && value == starlark.None {
-		return nil, errors.New("the check ends in None")
+		return nil, errCheck(value)
+	}
+	if _, isEffect := value.(effect); isEffect {
+		return starlark.None, err
 	}
 	return value, err
 }
 
 func (e *execution) runTree(tree *syntax.File, text string, globals starlark.StringDict) (starlark.Value, error) {
-	guard.Rewrite(tree)
-	tree.Stmts = bindLive(tree.Stmts)
+	prelude := guard.Rewrite(tree)
+	tree.Stmts = append(prelude, bindLive(tree.Stmts)...)
 	program, err := starlark.FileProgram(tree, func(string) bool { return true })
 	if err != nil {
 		return nil, err
@@ -191,6 +193,7 @@ func (e *execution) load(thread *starlark.Thread, path string) (starlark.StringD
 	globals := e.session.newGlobals()
 	if folder := callerFolder(thread); folder != nil {
 		globals[folderName] = folder
+		maps.Copy(globals, e.session.checkHelpers())
 	}
 	if _, err := e.run(file, globals); err != nil {
 		return nil, err

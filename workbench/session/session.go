@@ -86,6 +86,9 @@ func (s *Session) newGlobals() starlark.StringDict {
 // Ledger returns the record of the files that cells have read as sources.
 func (s *Session) Ledger() *cell.Ledger { return &s.ledger }
 
+// OnPart has note called with each summary and each count of failures that a cell takes from a result.
+func (s *Session) OnPart(note func(value starlark.Value)) { s.guard.OnPart = note }
+
 // Summary returns a variable in one line, and a result as its verdict. The name may be dotted, as in r.depth.
 func (s *Session) Summary(name string) (text string, defined bool) {
 	value, err := s.lookUp(name)
@@ -141,11 +144,11 @@ func (s *Session) execute(ctx context.Context, code string, output kernel.Output
 	run := &execution{ctx: ctx, session: s, output: output, shown: map[string]string{}, loaded: map[string]starlark.StringDict{}}
 	run.thread = &starlark.Thread{Load: run.load}
 	run.thread.SetLocal(executionKey, run)
-	host := &cell.Host{
+	run.host = &cell.Host{
 		Context: ctx, Display: run.display, Print: run.print, Watch: run.watchProgress,
 		Read: s.options.Read, Ledger: &s.ledger, Resolve: run.resolve,
 	}
-	host.Attach(run.thread)
+	run.host.Attach(run.thread)
 	s.guard.Begin(ctx, run.thread)
 	defer context.AfterFunc(ctx, func() { run.thread.Cancel("interrupted") })()
 
@@ -176,6 +179,7 @@ type execution struct {
 	shown      map[string]string              // the protocol's display ID for each ID that the cell used
 	loaded     map[string]starlark.StringDict // by absolute path; nil while the file is being loaded
 	shownBytes int
+	host       *cell.Host
 	captured   *capture // takes what is shown while the function of an interact runs
 }
 

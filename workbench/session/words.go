@@ -3,6 +3,7 @@ package session
 import (
 	"crypto/sha256"
 	"fmt"
+	"iter"
 	"slices"
 	"strings"
 
@@ -61,44 +62,60 @@ func omittedVerdicts(table plotting.Table) (words []string) {
 	return words
 }
 
-// verdictsIn returns those in the strings and objects of a value. A container that occurs twice is visited once.
+// verdictsIn returns those in the strings and objects of a value.
 func verdictsIn(root starlark.Value, poll func()) (words []string) {
+	for part := range partsOf(root, true, poll) {
+		switch part := part.(type) {
+		case starlark.String:
+			words = append(words, FindVerdicts(string(part))...)
+		case cell.Object:
+			words = append(words, FindVerdicts(part.String())...)
+		}
+	}
+	return words
+}
+
+// partsOf yields a value and all that its containers hold, in order. What a container holds is yielded only the first time.
+func partsOf(root starlark.Value, withKeys bool, poll func()) iter.Seq[starlark.Value] {
 	type tupleIdentity struct {
 		first  *starlark.Value
 		length int
 	}
-	seen, seenTuples := map[starlark.Value]bool{}, map[tupleIdentity]bool{}
-	for pending := []starlark.Value{root}; len(pending) > 0; {
-		poll()
-		value := pending[len(pending)-1]
-		pending = pending[:len(pending)-1]
-		start := len(pending)
-		switch value := value.(type) {
-		case starlark.String:
-			words = append(words, FindVerdicts(string(value))...)
-		case cell.Object:
-			words = append(words, FindVerdicts(value.String())...)
-		case starlark.Tuple:
-			if len(value) > 0 && !seenTuples[tupleIdentity{&value[0], len(value)}] {
-				seenTuples[tupleIdentity{&value[0], len(value)}] = true
-				pending = append(pending, value...)
+	return func(yield func(starlark.Value) bool) {
+		seen, seenTuples := map[starlark.Value]bool{}, map[tupleIdentity]bool{}
+		for pending := []starlark.Value{root}; len(pending) > 0; {
+			poll()
+			value := pending[len(pending)-1]
+			pending = pending[:len(pending)-1]
+			if !yield(value) {
+				return
 			}
-		case *starlark.Dict:
-			if !seen[value] {
-				seen[value] = true
-				for key, item := range value.Entries() {
-					pending = append(pending, key, item)
+			start := len(pending)
+			switch value := value.(type) {
+			case starlark.Tuple:
+				if len(value) > 0 && !seenTuples[tupleIdentity{&value[0], len(value)}] {
+					seenTuples[tupleIdentity{&value[0], len(value)}] = true
+					pending = append(pending, value...)
+				}
+			case *starlark.Dict:
+				if !seen[value] {
+					seen[value] = true
+					for key, item := range value.Entries() {
+						if withKeys {
+							pending = append(pending, key)
+						}
+						pending = append(pending, item)
+					}
+				}
+			case *starlark.List, *starlark.Set:
+				if !seen[value] {
+					seen[value] = true
+					pending = slices.AppendSeq(pending, starlark.Elements(value.(starlark.Iterable)))
 				}
 			}
-		case *starlark.List, *starlark.Set:
-			if !seen[value] {
-				seen[value] = true
-				pending = slices.AppendSeq(pending, starlark.Elements(value.(starlark.Iterable)))
-			}
+			slices.Reverse(pending[start:])
 		}
-		slices.Reverse(pending[start:])
 	}
-	return words
 }
 
 // joinVerdicts writes words for OmittedKey. Past the first 10,000, a digest stands for them.

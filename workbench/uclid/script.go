@@ -30,7 +30,7 @@ type answer struct {
 
 func runScript(call *cell.Call, file source.File) (starlark.Value, error) {
 	read, err := script.Read(logic.NewStore(), file)
-	if err != nil {
+	if err != nil || call.IsDraft() {
 		return nil, err
 	}
 	if len(read.Checks) == 0 {

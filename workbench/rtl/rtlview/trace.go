@@ -233,7 +233,7 @@ func provenance(c *bugfix.Counterexample, departures []string) string {
 	case c.Simulator != "" && c.Simulator != "none":
 		return text + " " + c.Simulator + " ran its test bench and saw the same."
 	case c.Unconfirmed != "":
-		return text + " Assay replayed it, but no simulator confirmed it: " + OneLine(c.Unconfirmed, 300) + "."
+		return text + " Assay replayed it, but no simulator confirmed it: " + strings.TrimSuffix(OneLine(c.Unconfirmed, 300), ".") + "."
 	}
 	return text + " Assay replayed it; no simulator was run."
 }

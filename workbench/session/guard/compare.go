@@ -41,6 +41,13 @@ func (g *Guard) ordered(value starlark.Value) (starlark.Value, error) {
 	return value, nil
 }
 
+func (g *Guard) greater(value starlark.Value) (starlark.Value, error) {
+	if isNaN(value) {
+		return nil, errNaN
+	}
+	return g.ordered(value)
+}
+
 func (g *Guard) equated(value starlark.Value) (starlark.Value, error) {
 	if isNaN(value) {
 		return comparand{value, g}, nil

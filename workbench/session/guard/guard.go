@@ -29,6 +29,9 @@ const maxDepth = 1000
 
 // A Guard serves one session, which runs one cell at a time.
 type Guard struct {
+	// OnPart, if set, is told of each summary and each count of failures that a cell takes from a result.
+	OnPart func(value starlark.Value)
+
 	maxBytes float64 // of one string or list
 	ctx      context.Context
 	thread   *starlark.Thread
@@ -70,11 +73,13 @@ func (g *Guard) Install(predeclared starlark.StringDict) {
 		keyName:      g.key,
 		equatedName:  g.equated,
 		orderedName:  g.ordered,
-		greaterName:  refuseNaN,
+		greaterName:  g.greater,
+		numberName:   refuseNaN,
+		partName:     g.watched,
 		searchedName: g.searched,
 		verdictName:  refuseResults,
 	} {
-		predeclared[name] = &helper{apply: apply}
+		predeclared[installedPrefix+name] = &helper{apply: apply}
 	}
 	maps.Copy(predeclared, g.functions())
 }

@@ -38,7 +38,7 @@ func outcome(t *rapid.T, code string, guarded bool) (text string) {
 		g := guard.New(1 << 30)
 		g.Install(predeclared)
 		g.Begin(t.Context(), thread)
-		guard.Rewrite(tree)
+		tree.Stmts = append(guard.Rewrite(tree), tree.Stmts...)
 	}
 	program, err := starlark.FileProgram(tree, predeclared.Has)
 	if err != nil {
@@ -54,7 +54,7 @@ func outcome(t *rapid.T, code string, guarded bool) (text string) {
 	if err != nil {
 		return "error"
 	}
-	return globals.String()
+	return fmt.Sprint(globals["a"], globals["b"], globals["result"])
 }
 
 func TestGuardedOperationsAgreeWithStarlarksOwn(t *testing.T) {

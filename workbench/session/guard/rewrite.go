@@ -19,9 +19,18 @@ const (
 	equatedName  = "$equated"
 	orderedName  = "$ordered"
 	greaterName  = "$greater"
+	numberName   = "$number"
 	searchedName = "$searched"
 	verdictName  = "$verdict"
+	partName     = "$part"
+
+	installedPrefix = "$" // before the name under which a helper is predeclared
 )
+
+var helperNames = []string{
+	addendName, factorName, insertedName, receiverName, spreadName, loopName, keyName,
+	equatedName, orderedName, greaterName, numberName, searchedName, verdictName, partName,
+}
 
 // maxNesting bounds the recursion of the compiler, which a long chain like 1+1+… drives.
 const maxNesting = 10000
@@ -44,8 +53,9 @@ func CheckNesting(tree *syntax.File) (err error) {
 	return err
 }
 
-// Rewrite sends the operands of risky operations through the helpers.
-func Rewrite(tree *syntax.File) {
+// Rewrite sends the operands of risky operations through the helpers. The statements that it returns must run first.
+// They copy the helpers into the program's own globals, which are found by index where a predeclared name needs a hash.
+func Rewrite(tree *syntax.File) (prelude []syntax.Stmt) {
 	var enclosing []syntax.Node
 	syntax.Walk(tree, func(node syntax.Node) bool {
 		if node != nil {
@@ -57,6 +67,12 @@ func Rewrite(tree *syntax.File) {
 		enclosing = enclosing[:last]
 		return true
 	})
+	nowhere := syntax.MakePosition(&tree.Path, 0, 0)
+	for _, name := range helperNames {
+		own, installed := &syntax.Ident{NamePos: nowhere, Name: name}, &syntax.Ident{NamePos: nowhere, Name: installedPrefix + name}
+		prelude = append(prelude, &syntax.AssignStmt{OpPos: nowhere, Op: syntax.EQ, LHS: own, RHS: installed})
+	}
+	return prelude
 }
 
 func rewriteNode(node syntax.Node) {
@@ -74,6 +90,8 @@ func rewriteNode(node syntax.Node) {
 	case *syntax.DotExpr:
 		if slices.Contains(guardedMethods, node.Name.Name) {
 			route(receiverName, &node.X, node.Dot)
+		} else if slices.Contains(verdictParts, node.Name.Name) {
+			route(partName, &node.X, node.Dot)
 		}
 	case *syntax.CallExpr:
 		for _, argument := range node.Args {
@@ -98,19 +116,18 @@ func rewriteNode(node syntax.Node) {
 // rewriteComparison relies on Starlark's asking the left operand to compare itself with the right one.
 func rewriteComparison(node *syntax.BinaryExpr) {
 	mayBeContainers := !isConstant(node.X) && !isConstant(node.Y)
-	name := orderedName
 	switch node.Op {
 	case syntax.EQL, syntax.NEQ:
-		name = equatedName
+		if mayBeContainers {
+			route(equatedName, &node.X, node.OpPos)
+		}
 	case syntax.GT, syntax.GE:
 		routeVariable(greaterName, &node.X, node.OpPos)
 	case syntax.LT, syntax.LE:
-		routeVariable(greaterName, &node.Y, node.OpPos)
-	default:
-		return
-	}
-	if mayBeContainers {
-		route(name, &node.X, node.OpPos)
+		routeVariable(numberName, &node.Y, node.OpPos)
+		if mayBeContainers {
+			route(orderedName, &node.X, node.OpPos)
+		}
 	}
 }
 

@@ -67,3 +67,29 @@ func refuseResult(value starlark.Value) error {
 	}
 	return fmt.Errorf("a result never equals a string; compare its .%s, or use expect", attribute)
 }
+
+// verdictParts are the attributes of a result that tell its verdict without the word for it.
+var verdictParts = []string{"summary", "failed"}
+
+// A watched stands for a result of which one of the verdictParts is about to be taken.
+type watched struct {
+	cell.Object
+	guard *Guard
+}
+
+func (g *Guard) watched(value starlark.Value) (starlark.Value, error) {
+	if object, ok := value.(cell.Object); ok && g.OnPart != nil {
+		if _, isResult := object.Outcome(); isResult {
+			return watched{object, g}, nil
+		}
+	}
+	return value, nil
+}
+
+func (w watched) Attr(name string) (starlark.Value, error) {
+	part, err := w.Object.Attr(name)
+	if err == nil {
+		w.guard.OnPart(part)
+	}
+	return part, err
+}

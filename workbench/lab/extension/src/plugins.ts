@@ -2,6 +2,7 @@ import type { JupyterFrontEndPlugin } from '@jupyterlab/application';
 
 import { controlsPlugin } from './controls';
 import { completionPlugin } from './editing/completion';
+import { draftsPlugin } from './editing/drafts';
 import { errorsPlugin } from './editing/errors';
 import { languagesPlugin } from './editing/languages';
 import { exportPlugin } from './export';
@@ -16,4 +17,13 @@ const stylePlugin: JupyterFrontEndPlugin<void> = {
   }
 };
 
-export const plugins = [stylePlugin, languagesPlugin, completionPlugin, errorsPlugin, waveformPlugin, controlsPlugin, exportPlugin];
+export const plugins = [
+  stylePlugin,
+  languagesPlugin,
+  completionPlugin,
+  errorsPlugin,
+  draftsPlugin,
+  waveformPlugin,
+  controlsPlugin,
+  exportPlugin
+];

@@ -1,7 +1,6 @@
 // Underlines the places that a failed cell's traceback names: in that cell, in earlier ones, and in open files.
 
-import { StateEffect, StateField } from '@codemirror/state';
-import { Decoration, type DecorationSet, EditorView } from '@codemirror/view';
+import type { EditorView } from '@codemirror/view';
 import type { JupyterFrontEndPlugin } from '@jupyterlab/application';
 import type { ICodeCellModel } from '@jupyterlab/cells';
 import { CodeMirrorEditor } from '@jupyterlab/codemirror';
@@ -10,24 +9,11 @@ import { IEditorTracker } from '@jupyterlab/fileeditor';
 import { INotebookTracker, NotebookActions, type NotebookPanel } from '@jupyterlab/notebook';
 
 import { isAssayNotebook } from '../notebooks';
+import { type Position, removeUnderline, underline } from './underline';
 
-const setUnderlines = StateEffect.define<DecorationSet>();
-
-/** The underlines go with the next edit. */
-const underlines = StateField.define<DecorationSet>({
-  create: () => Decoration.none,
-  update(current, transaction) {
-    const effect = transaction.effects.find(candidate => candidate.is(setUnderlines));
-    return effect?.is(setUnderlines) ? effect.value : transaction.docChanged ? Decoration.none : current;
-  },
-  provide: field => EditorView.decorations.from(field)
-});
-
-/** A place in a traceback. Lines and columns count from 1, and columns count code points. */
-interface Place {
+/** A place in a traceback. */
+interface Place extends Position {
   file: string;
-  line: number;
-  column: number;
 }
 
 function placesIn(traceback: string[]): Place[] {
@@ -35,26 +21,6 @@ function placesIn(traceback: string[]): Place[] {
     const [, file, line, column] = /^(\S.*?):(\d+)(?::(\d+))?(?:, in \S+)?$/.exec(text) ?? [];
     return file ? [{ file, line: Number(line), column: Number(column ?? 1) }] : [];
   });
-}
-
-function underline(view: EditorView, place: Place, message: string): void {
-  const { doc } = view.state;
-  const line = doc.line(Math.max(1, Math.min(place.line, doc.lines)));
-  const before = Array.from(line.text)
-    .slice(0, place.column - 1)
-    .join('');
-  const token = /^\s*(\w+|\S)/u.exec(line.text.slice(before.length))?.[0];
-  // An error past the last token, such as a missing brace, marks the last character before it.
-  const to = token ? line.from + before.length + token.length : doc.sliceString(0, line.to).trimEnd().length;
-  const from = to - (token?.trimStart().length ?? 1);
-  if (from < 0) {
-    return;
-  }
-  if (!view.state.field(underlines, false)) {
-    view.dispatch({ effects: StateEffect.appendConfig.of(underlines) });
-  }
-  const mark = Decoration.mark({ class: 'assay-error', attributes: { title: message } });
-  view.dispatch({ effects: setUnderlines.of(Decoration.set(mark.range(from, to))) });
 }
 
 function viewOf(place: Place, panel: NotebookPanel, files: IEditorTracker): EditorView | undefined {
@@ -74,7 +40,7 @@ export const errorsPlugin: JupyterFrontEndPlugin<void> = {
     const marked = new WeakMap<object, EditorView[]>(); // for each cell, where its last failure was underlined
     NotebookActions.executed.connect((_sender, { notebook, cell, error }) => {
       for (const view of marked.get(cell) ?? []) {
-        view.dispatch({ effects: setUnderlines.of(Decoration.none) });
+        removeUnderline(view);
       }
       const views: EditorView[] = [];
       marked.set(cell, views);
