@@ -29,6 +29,9 @@ type proof struct {
 // Past that, the obligations go to the solvers over words, which may see what bits hide.
 const leastProofWork = 2 * budget.Second
 
+// leastProofWorkOnWords takes its place for a system that was too large for the engines to take as gates.
+const leastProofWorkOnWords = 200 * budget.Millisecond
+
 // certify checks an engine's certificate against the system that the front end gave.
 // One that is wrong gives a *verdict.Bug.
 func (s *search) certify(ctx context.Context, t *task, finding engine.Finding) (proof, error) {
@@ -49,13 +52,17 @@ func (s *search) certify(ctx context.Context, t *task, finding engine.Finding) (
 	base, step := stated.Plans(claimed, lemmas)
 	parts := []*part{newPart(BaseCase, base), newPart(StepCase, step)}
 
-	checks, found, err := s.meet(ctx, parts, finding.Method)
+	work := leastProofWork
+	if t.problem.Circuit == nil && stated.Words == nil {
+		work = leastProofWorkOnWords
+	}
+	checks, found, err := s.meet(ctx, parts, finding.Method, work)
 	if err != nil || found.doubt != "" {
 		return found, err
 	}
 	if len(stated.Lemmas) > 0 {
 		operators := newPart(LemmaCase, stated.LemmaPlan(claimed.Store))
-		_, valid, err := s.meet(ctx, []*part{operators}, finding.Method)
+		_, valid, err := s.meet(ctx, []*part{operators}, finding.Method, leastProofWork)
 		if err != nil || valid.doubt != "" {
 			return valid, err
 		}
@@ -77,7 +84,7 @@ func (s *search) certify(ctx context.Context, t *task, finding engine.Finding) (
 }
 
 // meet shows that all the obligations of some parts are met: with a checked refutation if they are finite, and else by solvers.
-func (s *search) meet(ctx context.Context, parts []*part, method engine.Method) ([]*Check, proof, error) {
+func (s *search) meet(ctx context.Context, parts []*part, method engine.Method, leastWork budget.Work) ([]*Check, proof, error) {
 	var checks []*Check
 	for _, p := range parts {
 		if _, err := p.stage(ctx, p.Last); err != nil {
@@ -91,7 +98,7 @@ func (s *search) meet(ctx context.Context, parts []*part, method engine.Method) 
 			break
 		}
 		var err error
-		refuted, err = p.refute(ctx, p.checks(), leastProofWork+10*s.clock)
+		refuted, err = p.refute(ctx, p.checks(), leastWork+10*s.clock)
 		if err != nil {
 			return nil, proof{}, wrongCertificate(method, err)
 		}

@@ -13,6 +13,7 @@ import (
 	"assay/engines/check/simulation"
 	"assay/engines/check/termlevel"
 	"assay/engines/check/unroll"
+	"assay/engines/logic"
 	"assay/engines/system"
 )
 
@@ -57,6 +58,10 @@ func entriesFor(s *search, t *task) []entry {
 	} else {
 		entries = append(entries, entry{run: simulation.Search, share: 1, start: unrolling + 100*ms})
 	}
+	if finite && largestMemory(t.problem.System) >= wordLevelMemory {
+		// A run touches few words, so a solver of arrays need not look at the others.
+		entries = append(entries, entry{run: onWords(bmc.Search), share: entries[0].share, start: 10 * ms})
+	}
 	if t.refuteOnly {
 		return entries
 	}
@@ -70,6 +75,7 @@ func entriesFor(s *search, t *task) []entry {
 	}
 	if hinted {
 		first.run, first.share = induction.Between(1, min(s.options.InductiveAt, deepestInduction)), fullShare
+		first.headStart = headStart
 	}
 	entries = append(entries, first,
 		entry{run: induction.Between(2, deepestInduction), share: deeperShare, start: 2*unrolling + headStart + 4*ms})
@@ -105,6 +111,19 @@ func entriesFor(s *search, t *task) []entry {
 		}
 	}
 	return entries
+}
+
+// wordLevelMemory is the number of words from which a memory is also unrolled as an array.
+const wordLevelMemory = 64
+
+// largestMemory returns the number of words in the largest array of a system's state.
+func largestMemory(s *system.System) (words int64) {
+	for _, variable := range s.State {
+		if info := s.Store.Info(s.Store.Sort(variable.Symbol)); info.Kind == logic.KindArray {
+			words = max(words, s.Store.Info(info.Indices[0]).Size)
+		}
+	}
+	return words
 }
 
 // onWords returns an engine that does not see the problem's circuit.

@@ -36,6 +36,8 @@ type entry struct {
 	run   engine.Engine
 	share budget.Work
 	start budget.Work // the clock at which it joins
+	// headStart is how long other engines wait for this one. If it ends sooner, they wait no longer.
+	headStart budget.Work
 	// leads says that it finds invariants, so that its reason for giving up is the one to show.
 	leads bool
 	// follows says that it stops when only such engines are left.
@@ -237,6 +239,7 @@ func (w *schedule) takeReport(ctx context.Context, e *seat) error {
 	}
 	w.keepInference(e)
 	w.seats = slices.DeleteFunc(w.seats, func(other *seat) bool { return other == e })
+	w.endHeadStart(e)
 	if e.leads && !slices.ContainsFunc(w.seats, func(other *seat) bool { return other.leads }) && w.limit == DefaultWork {
 		w.limit = min(w.limit, w.granted+lastHope)
 	}
@@ -250,6 +253,15 @@ func (w *schedule) takeReport(ctx context.Context, e *seat) error {
 		return nil
 	}
 	return r.err
+}
+
+// endHeadStart brings forward the engines that still wait for one which has ended.
+func (w *schedule) endHeadStart(ended *seat) {
+	for _, e := range w.seats {
+		if e.task == ended.task && e.start >= ended.headStart {
+			e.start -= max(0, ended.headStart-w.granted)
+		}
+	}
 }
 
 func (s *search) keepInference(e *seat) {

@@ -80,7 +80,19 @@ func (s *search) pass(ctx context.Context) (again bool, err error) {
 		relied = append(relied, circuit.Invariant(aig.Invariant{Graph: circuit.Graph}))
 	}
 	s.turn.Report(engine.Finding{Goals: goals, Method: engine.Induction, Certificate: s.problem.Inductive(s.k, goals, relied...)})
-	return false, nil
+	return false, s.awaitLemma(goals[0])
+}
+
+// awaitLemma waits until a goal that was reported counts as proved, since the goals that are left may be inductive only
+// together with it. A proof that has not been confirmed after a few turns never will be.
+func (s *search) awaitLemma(goal int) error {
+	const mostTurns = 3
+	for turns := 0; turns < mostTurns && len(s.turn.Open()) > 0 && !slices.Contains(s.turn.Proved(), goal); turns++ {
+		if err := s.turn.Wait(); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (s *search) largestSet(ctx context.Context) ([]int, error) {
