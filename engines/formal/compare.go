@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"sync"
 
 	"github.com/dustin/go-humanize/english"
 
@@ -49,22 +50,29 @@ func (s Simulation) Text() string {
 
 // A PendingSimulation is a comparison that runs in the background.
 type PendingSimulation struct {
+	start      func() // only its first call has an effect
 	cancel     context.CancelFunc
-	done       chan struct{}
+	running    sync.WaitGroup
 	simulation Simulation
 	err        error
 }
 
 // StartComparison starts to compare the model of an environment's cone with a simulator. The caller must call Stop.
 func (s *Subject) StartComparison(ctx context.Context, environment *model.Environment) *PendingSimulation {
+	pending := s.newComparison(ctx, environment)
+	pending.start()
+	return pending
+}
+
+// newComparison returns a comparison that starts when it is told to, or waited for.
+func (s *Subject) newComparison(ctx context.Context, environment *model.Environment) *PendingSimulation {
 	ctx, cancel := context.WithCancel(ctx)
-	pending := &PendingSimulation{cancel: cancel, done: make(chan struct{})}
+	pending := &PendingSimulation{cancel: cancel}
 	cone, r := environment.Cone, environment.Reset
 	if r.Cycles == 0 { // for the sake of a run that gets somewhere; any inputs are fair here
 		r = reset.Likely(cone.Graph)
 	}
-	go func() {
-		defer close(pending.done)
+	compare := func() {
 		defer verdict.Recover(&pending.err)
 		if s.NoSimulator {
 			pending.simulation.Reason = "that was switched off"
@@ -83,21 +91,23 @@ func (s *Subject) StartComparison(ctx context.Context, environment *model.Enviro
 		default:
 			pending.simulation.Reason = firstLine(err)
 		}
-	}()
+	}
+	pending.start = sync.OnceFunc(func() { pending.running.Go(compare) })
 	return pending
 }
 
 // Wait returns the outcome. Its error is a *verdict.Bug.
 func (p *PendingSimulation) Wait(ctx context.Context) (Simulation, error) {
 	verdict.Report(ctx, verdict.Progress{Task: "comparing the model with a simulator"})
-	<-p.done
+	p.start()
+	p.running.Wait()
 	return p.simulation, p.err
 }
 
 // Stop ends the simulator, if it still runs.
 func (p *PendingSimulation) Stop() {
 	p.cancel()
-	<-p.done
+	p.running.Wait()
 }
 
 // awaitComparison withdraws the verdicts that rest on the model alone, if the simulator contradicts that.

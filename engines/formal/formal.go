@@ -25,6 +25,7 @@ import (
 	"assay/engines/rtl"
 	"assay/engines/rtl/graph"
 	"assay/engines/rtl/model"
+	"assay/engines/rtl/monitor"
 	"assay/engines/rtl/reset"
 	"assay/engines/rtl/testbench"
 	"assay/engines/system"
@@ -253,8 +254,12 @@ func (in *inquiry) checkGroup(ctx context.Context, group *model.Group, options c
 	if err := CheckReset(ctx, group.Environment, in.Check); err != nil {
 		return err
 	}
-	comparison := in.StartComparison(ctx, group.Environment)
+	comparison := in.newComparison(ctx, group.Environment)
 	defer comparison.Stop()
+	// Covers are mostly hit, and a run that is replayed needs no comparison.
+	if slices.ContainsFunc(group.Properties, func(p *monitor.Monitor) bool { return p.Kind != graph.Cover }) {
+		comparison.start()
+	}
 	m := group.Encode(in.result.Store)
 	for _, p := range group.Properties {
 		m.Add(p, in.horizon)

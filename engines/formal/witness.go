@@ -49,9 +49,7 @@ func (w *Witness) Bench(found *model.Witness) source.File {
 // examineRuns takes each trace of a group's outcomes back to Verilog. It returns the witnesses that stand, and withdraws the others.
 func (in *inquiry) examineRuns(ctx context.Context, group *model.Group, m *model.Model, outcomes []check.Outcome) ([]*Witness, error) {
 	witnesses, examined := make([]*Witness, len(outcomes)), map[graph.PropertyKind]int{}
-	var simulations sync.WaitGroup
-	defer simulations.Wait()
-	faults := make([]error, len(outcomes))
+	var unconfirmed []*Witness
 	for i, p := range group.Properties {
 		outcome := &outcomes[i]
 		if outcome.Trace() == nil || outcome.Verdict == verdict.Unknown {
@@ -71,15 +69,38 @@ func (in *inquiry) examineRuns(ctx context.Context, group *model.Group, m *model
 		if err := in.examine(ctx, m, witness, outcome); err != nil {
 			return nil, err
 		}
+		unconfirmed = append(unconfirmed, witness)
+	}
+	err := in.confirmAll(ctx, m.Cone, unconfirmed)
+	withdrawContradicted(outcomes, witnesses)
+	return witnesses, err
+}
+
+// confirmAll gives each of some examined witnesses its Confirmation. Its error is a *verdict.Bug.
+func (in *inquiry) confirmAll(ctx context.Context, cone *graph.Cone, witnesses []*Witness) error {
+	simulator, confirmed := cmp.Or(in.Simulator, testbench.Icarus), make([]bool, len(witnesses))
+	if len(witnesses) > 1 && simulator == testbench.Icarus && !in.NoSimulator {
+		var benches []string
+		for _, witness := range witnesses {
+			benches = append(benches, witness.Bench(witness.Replay()).Text)
+		}
+		confirmed = in.Design.ConfirmTogether(ctx, benches)
+	}
+	var simulations sync.WaitGroup
+	faults := make([]error, len(witnesses))
+	for i, witness := range witnesses {
+		if confirmed[i] {
+			witness.Confirmation = rtl.Confirmation{Simulator: simulator}
+			continue
+		}
 		simulations.Go(func() {
 			defer verdict.Recover(&faults[i])
 			found := witness.Replay()
-			witness.Confirmation = in.Confirm(ctx, m.Cone, found, witness.Bench(found), cmp.Or(in.Simulator, testbench.Icarus))
+			witness.Confirmation = in.Confirm(ctx, cone, found, witness.Bench(found), simulator)
 		})
 	}
 	simulations.Wait()
-	withdrawContradicted(outcomes, witnesses)
-	return witnesses, errors.Join(faults...)
+	return errors.Join(faults...)
 }
 
 // withdrawContradicted drops the witnesses that a simulator contradicts and, if there is one, those that no simulator has seen.

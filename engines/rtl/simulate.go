@@ -116,6 +116,20 @@ type Confirmation struct {
 	Unconfirmed   string              // a phrase: why nothing can be said
 }
 
+// ConfirmTogether reports which of some benches from WriteBench meet their expectations, in one run of Icarus.
+// It reports none if their instances of the design would share a variable.
+func (d *Design) ConfirmTogether(ctx context.Context, benches []string) []bool {
+	if slices.ContainsFunc(d.Signals, func(s graph.Signal) bool { return strings.Contains(s.Name, "::") }) {
+		return make([]bool, len(benches))
+	}
+	project, err := d.simulation()
+	if err != nil {
+		return make([]bool, len(benches))
+	}
+	defer os.RemoveAll(project.Scratch)
+	return project.ConfirmTogether(ctx, benches)
+}
+
 // Confirm runs a bench from WriteBench in the first of some simulators that can. The trial has the bench's run.
 // Its error is that of the context.
 func (d *Design) Confirm(

@@ -1,6 +1,7 @@
 package rtl_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -58,6 +59,36 @@ func TestComparisonNamesTheFirstSignalThatDiffers(t *testing.T) {
 		if got != c[2] {
 			t.Errorf("with %q the mismatch is in %q, want %q: %+v", c[1], got, c[2], comparison)
 		}
+	}
+}
+
+func TestBenchesThatRunTogetherAreJudgedApart(t *testing.T) {
+	design, cone := misread(t, "q + a", "q | a")
+	property, err := monitor.Compile(design.Graph, design.Asked[0])
+	if err != nil {
+		t.Fatal(err)
+	}
+	var benches []string
+	for _, inputs := range [][]uint64{{1, 2, 0}, {1, 1, 0, 0, 0, 0}, {1, 2, 4, 8, 0}, {3, 1, 0}} {
+		words := bitvec.NewMemory(4)
+		words.Set(1, bitvec.New(0, 4))
+		stimulus := replay.Stimulus{
+			Start:    map[graph.Node]bitvec.Value{design.Signal("q").Node: bitvec.New(0, 4)},
+			Memories: map[graph.Node]*bitvec.Memory{design.Signal("words").Node: words},
+		}
+		for _, a := range inputs {
+			stimulus.Cycles = append(stimulus.Cycles, map[graph.Node]bitvec.Value{design.Signal("a").Node: bitvec.New(a, 4)})
+		}
+		run, err := replay.Simulate(t.Context(), design.Graph, cone.Clock, stimulus)
+		if err != nil {
+			t.Fatal(err)
+		}
+		last := len(inputs) - 1
+		benches = append(benches, design.WriteBench(run, property, temporal.Match{Start: last, Trigger: last, End: last}).Text)
+	}
+	// The simulator's design differs only in a run whose sum has a carry.
+	if got, want := design.ConfirmTogether(t.Context(), benches), []bool{true, false, true, false}; !slices.Equal(got, want) {
+		t.Errorf("confirmed %v, want %v", got, want)
 	}
 }
 

@@ -37,15 +37,40 @@ type twin struct {
 	formals map[int]bool
 }
 
+// An earlyExpansion is the expanded text of the files that slang is expected to parse.
+type earlyExpansion struct {
+	parsed []string
+	text   func() (expandedText, error)
+}
+
+// expandEarly starts to expand the job's sources, which nearly every design needs.
+// It returns nil if there are libraries, since only slang knows which of those it parses.
+func (j Job) expandEarly(ctx context.Context, running *sync.WaitGroup) *earlyExpansion {
+	early := &earlyExpansion{}
+	for _, argument := range j.Sources {
+		if strings.HasPrefix(argument, "-") {
+			return nil
+		}
+		early.parsed = append(early.parsed, realPath(argument))
+	}
+	j.Files = NewFiles() // the job's own belong to one goroutine, and its elaboration reports any fault
+	early.text = sync.OnceValues(func() (expandedText, error) { return expand(ctx, j, early.parsed) })
+	running.Go(func() { _, _ = early.text() }) // whoever needs the text gets the error
+	return early
+}
+
 // newExpansion takes the files that slang parsed for a job, in order, and the number of nodes that it made of them.
-func newExpansion(ctx context.Context, job Job, parsed []string, nodes int) expansion {
+func newExpansion(ctx context.Context, job Job, parsed []string, early *earlyExpansion, nodes int) expansion {
 	text := sync.OnceValues(func() (expandedText, error) { return expand(ctx, job, parsed) })
+	if early != nil && slices.Equal(early.parsed, parsed) {
+		text = early.text
+	}
 	elaborate := func() (*twin, error) {
 		expanded, err := text()
 		if err != nil {
 			return nil, err
 		}
-		tree, err := Job{job.Scratch, NewFiles(), []string{expanded.path}, job.Options}.elaborate(ctx)
+		tree, err := Job{job.Scratch, NewFiles(), []string{expanded.path}, job.Options}.elaborate(ctx, nil)
 		if err != nil {
 			return nil, err
 		}

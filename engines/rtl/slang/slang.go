@@ -16,6 +16,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"assay/engines/base/source"
 	"assay/engines/base/tool"
@@ -67,23 +68,29 @@ func (j Job) Tops(ctx context.Context) ([]string, error) {
 
 // Elaborate returns the design. The tree may run slang again, so the context and the scratch folder must outlive its use.
 func (j Job) Elaborate(ctx context.Context) (*Tree, error) {
-	if err := requireVersion(ctx); err != nil {
-		return nil, err
+	// On a small design, starting slang takes longer than its work, so its other runs go beside this one.
+	var beside sync.WaitGroup
+	var tooOld error
+	beside.Go(func() { tooOld = requireVersion(ctx) })
+	early := j.expandEarly(ctx, &beside)
+	tree, err := j.elaborate(ctx, early)
+	beside.Wait()
+	if tooOld != nil {
+		return nil, tooOld
 	}
-	tree, err := j.elaborate(ctx)
 	var fault *source.Error
 	if !errors.As(err, &fault) {
 		return tree, err
 	}
 	j.Options = append(slices.Clip(j.Options), allowEarlyUse)
-	tree, err = j.elaborate(ctx)
+	tree, err = j.elaborate(ctx, early)
 	if err != nil {
 		return nil, err
 	}
 	return tree, tree.checkEarlyUses()
 }
 
-func (j Job) elaborate(ctx context.Context) (*Tree, error) {
+func (j Job) elaborate(ctx context.Context, early *earlyExpansion) (*Tree, error) {
 	path := filepath.Join(j.Scratch, "tree.json")
 	integers := filepath.Join(j.Scratch, "types.sv")
 	dependencies := filepath.Join(j.Scratch, "read.txt")
@@ -120,7 +127,7 @@ func (j Job) elaborate(ctx context.Context) (*Tree, error) {
 		}
 	}
 	tree.findPlainIntegers()
-	tree.expansion = newExpansion(ctx, j, parsed, len(tree.nodes))
+	tree.expansion = newExpansion(ctx, j, parsed, early, len(tree.nodes))
 	return tree, tree.noteSources(dependencies, includes)
 }
 
@@ -153,7 +160,7 @@ func (j Job) run(ctx context.Context, arguments ...string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	report := filepath.Join(j.Scratch, "diagnostics.json")
+	report := filepath.Join(j.Scratch, "diagnostics"+arguments[0]+".json") // runs for different ends may overlap
 	var printed, complaints strings.Builder
 	command := tool.Command(ctx, program, slices.Concat(lenient, []string{"--diag-json", report}, arguments, j.Sources, j.Options)...)
 	command.Stdout, command.Stderr = &printed, &complaints

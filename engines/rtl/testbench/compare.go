@@ -144,8 +144,8 @@ func (t Trial) bench(parameters map[string]string, probes []*probe, path string)
 	}
 	w.line("    end\n  endtask\n  initial begin\n    assay_file = $fopen(%q, \"w\");", path)
 	w.drive(func(int) { w.line("    #40 assay_sample;\n    assay_edge;") })
-	w.line("    $fclose(assay_file);\n    $finish(0);\n  end\nendmodule")
-	return w.String()
+	w.line("    $fclose(assay_file);")
+	return w.String() + ending
 }
 
 // A judge compares a simulator's record with the run.

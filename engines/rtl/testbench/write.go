@@ -14,6 +14,7 @@ import (
 const (
 	benchModule = "assay_bench"
 	reproduced  = "REPRODUCED"
+	ending      = "    $finish(0);\n  end\nendmodule\n"
 )
 
 // An Expectation is the value that a signal must have just before a clock edge.
@@ -59,8 +60,7 @@ func Write(run *replay.Run, parameters map[string]string, expectations []Expecta
 	w.line(`    $display("");`)
 	w.line(`    if (assay_errors == 0) $display("%s: the design did as predicted in all %d checks");`, reproduced, len(expectations))
 	w.line(`    else $display("NOT %s: %%0d of %d checks differ", assay_errors);`, reproduced, len(expectations))
-	w.line("    $finish(0);\n  end\nendmodule")
-	return w.String()
+	return w.String() + ending
 }
 
 func (w *writer) matters(n graph.Node) bool { return w.cone == nil || w.cone.Contains(n) }
