@@ -54,13 +54,7 @@ func (j *job) minedAttempts(ctx context.Context) (attempts []attempt) {
 	tried := map[string]bool{}
 	add := func(last mine.Tier, rounds int, lengths ...int) {
 		chosen := slices.Concat(atoms.Tiers[:last+1]...)
-		if last == mine.Quantified {
-			chosen = slices.Concat(atoms.Tiers[mine.Shallow], atoms.Tiers[mine.Quantified])
-		}
-		key := 2 * len(chosen)
-		if last == mine.Quantified && len(atoms.Tiers[last]) > 0 {
-			key++
-		}
+		key := len(chosen)
 		if languages[key] == nil {
 			languages[key] = j.language(atoms.Variables, chosen, true)
 		}
@@ -82,12 +76,6 @@ func (j *job) minedAttempts(ctx context.Context) (attempts []attempt) {
 	add(mine.Shallow, 1, 4, 4, 3)
 	add(mine.Linked, 1, 4, 4)
 	add(mine.Shallow, 1, 5, 5, 5)
-	add(mine.Quantified, 1, 4, 4, 3, 2)
-	if atoms.Alternates {
-		// The witness of one quantifier is what the next must be instantiated with, which takes further rounds.
-		add(mine.Quantified, 2, 3, 3, 3, 3)
-		add(mine.Quantified, 3, 4, 4, 4, 4)
-	}
 	add(mine.Shallow, 1, 4, 4, 4, 3, 2, 2)
 	add(mine.Plain, 1, 4, 4, 3)
 	add(mine.Linked, 2, 5, 5, 4, 3)

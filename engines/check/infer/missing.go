@@ -18,25 +18,25 @@ func (j *job) explain(ctx context.Context) error {
 	if err := j.firstSimulation(ctx); err != nil {
 		return err
 	}
-	found, err := j.newSchedule(j.minedAttempts(ctx)...).run(ctx)
+	found, err := j.minedSchedule(ctx).run(ctx)
 	if err != nil {
 		return err
 	}
 	reason := "the reached set does not exclude a violation"
-	if found.settled == nil {
+	if found.method == "" {
 		j.suggestFrom(found.obstacle)
 	} else {
 		j.suggest(found.clauses)
 	}
 	switch missing := j.report.Missing; {
-	case found.settled != nil && len(missing) > 0:
+	case found.method != "" && len(missing) > 0:
 		reason += "; an invariant was found with these predicates as well: " + listed(missing)
-	case found.settled != nil:
+	case found.method != "":
 		reason += "; prove it with mined predicates"
 	case len(missing) > 0:
 		reason += "; the step that breaks it depends on " + listed(missing)
 	}
-	return &engine.Limit{Reason: reason, Final: found.settled != nil}
+	return &engine.Limit{Reason: reason, Final: found.method != ""}
 }
 
 func listed(texts []string) string {

@@ -23,13 +23,13 @@ func (j *job) prove(ctx context.Context, given bool) error {
 	// With no atoms, the search is plain induction, and fails much sooner than an SMT solver's does.
 	plain := attempt{language: j.language(nil, nil, false), bounds: search.Bounds{Rounds: 2}, method: engine.Induction}
 	found, err := j.newSchedule(plain).run(ctx)
-	if err == nil && found.settled == nil && given {
+	if err == nil && found.method == "" && given {
 		found, err = j.newSchedule(j.givenAttempts()...).run(ctx)
 	}
-	if err == nil && found.settled == nil {
+	if err == nil && found.method == "" {
 		obstacle := found.obstacle
-		found, err = j.newSchedule(j.minedAttempts(ctx)...).run(ctx)
-		if given && found.settled != nil {
+		found, err = j.minedSchedule(ctx).run(ctx)
+		if given && found.method != "" {
 			j.suggest(found.clauses)
 		} else if given {
 			j.suggestFrom(obstacle)
@@ -38,7 +38,7 @@ func (j *job) prove(ctx context.Context, given bool) error {
 	if err != nil {
 		return err
 	}
-	if found.settled != nil {
+	if found.method != "" {
 		j.reportProof(found)
 		return nil
 	}
@@ -51,7 +51,7 @@ func (j *job) prove(ctx context.Context, given bool) error {
 
 // reportProof hands over the clauses that a search found.
 func (j *job) reportProof(found outcome) {
-	finding := engine.Finding{Goals: j.goals, Method: found.settled.method, Certificate: &certificate.Certificate{Depth: 1}}
+	finding := engine.Finding{Goals: j.goals, Method: found.method, Certificate: &certificate.Certificate{Depth: 1}}
 	for _, c := range found.clauses {
 		invariant := j.clauseInvariant(c)
 		finding.Certificate.Invariants = append(finding.Certificate.Invariants, system.Property{Condition: invariant.Formula})
@@ -64,7 +64,7 @@ func (j *job) reportProof(found outcome) {
 	j.noteUnfired()
 	if finding.Method == engine.MinedPredicates {
 		j.report.Predicates = nil
-		j.report.Mined = found.settled.language().Len(len(found.settled.bounds.Lengths) - 1)
+		j.report.Mined = found.predicates
 		for _, atom := range j.atomsOf(found.clauses) {
 			j.report.Predicates = append(j.report.Predicates, j.text(atom))
 		}

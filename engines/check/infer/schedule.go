@@ -31,10 +31,11 @@ type attempt struct {
 
 // An outcome is how a schedule ended.
 type outcome struct {
-	settled  *attempt // that found the clauses
-	clauses  []search.Clause
-	reason   string     // why none did
-	obstacle logic.Term // of the last search that ran out
+	method     engine.Method // that found the clauses, or empty
+	predicates int           // how many it could choose from
+	clauses    []search.Clause
+	reason     string     // why none did
+	obstacle   logic.Term // of the last search that ran out
 }
 
 // A schedule shares work between attempts, each getting half as much as the one before it, and the simulation.
@@ -42,6 +43,7 @@ type schedule struct {
 	*job
 	attempts                      []*attempt
 	searched, sampling, exploring budget.Work
+	instances                     *instanceSearch // if set, it takes turns with the attempts
 }
 
 func (j *job) newSchedule(attempts ...attempt) *schedule {
@@ -57,9 +59,17 @@ func (s *schedule) run(ctx context.Context) (result outcome, err error) {
 		for _, a := range s.attempts {
 			s.retire(a)
 		}
+		s.retireInstances()
 	}()
 	result.reason = "no invariant was found among the mined predicates"
-	for len(s.attempts) > 0 {
+	for len(s.attempts) > 0 || s.instances != nil {
+		if s.instances != nil && (len(s.attempts) == 0 || s.instances.isDue(s.searched+s.sampling+s.exploring)) {
+			found, err := s.advanceInstances()
+			if err != nil || found.method != "" {
+				return found, err
+			}
+			continue
+		}
 		a := s.next()
 		work, err := s.advance(ctx, a)
 		switch {
@@ -68,7 +78,7 @@ func (s *schedule) run(ctx context.Context) (result outcome, err error) {
 		case err != nil:
 			return result, err
 		case a.search.Status == search.Found:
-			result.settled = a
+			result.method, result.predicates = a.method, a.language().Len(len(a.bounds.Lengths)-1)
 			result.clauses, err = a.search.Invariant(ctx)
 			return result, err
 		}

@@ -19,6 +19,9 @@ const (
 	// converge, before the rounds and after them.
 	maxRefinements  = 24
 	lateRefinements = 12
+	// Under alternating quantifiers the search takes more steps, each for a few witnesses. It ends at maxAlternating formulas.
+	alternatingRefinements = 80
+	maxAlternating         = 3000
 )
 
 // scopeSizes are tried in turn in the search for a small model.
@@ -213,6 +216,13 @@ func (p *Prover) escalate(ctx context.Context, question Question, goals, hypothe
 	for _, seed := range question.Seeds {
 		problem.Seed(seed)
 	}
+	if problem.Alternates() && !question.Lazy && !question.Quick {
+		// Each instance brings a witness, so whole rounds grow too fast to reach the depth that such a proof needs.
+		answer, err := p.refine(ctx, question, p.instantiator.Problem(goals, hypotheses), alternatingRefinements)
+		if err != nil || answer.Method != "" {
+			return answer, err
+		}
+	}
 	shortcut := sync.OnceValues(func() (Answer, error) { return p.shortcut(ctx, question, formulas) })
 	if p.suitsShortcut(problem) {
 		if answer, err := shortcut(); err != nil || answer.Method != "" {
@@ -298,7 +308,7 @@ func (p *Prover) refine(ctx context.Context, question Question, problem *instant
 		if question.Confirm != nil && question.Confirm(answer.Model) {
 			return answer, nil
 		}
-		if !problem.Refine(result.Model, question.Lazy) {
+		if !problem.Refine(result.Model, question.Lazy) || problem.Alternates() && len(problem.Formulas) > maxAlternating {
 			break
 		}
 	}

@@ -20,7 +20,7 @@ const (
 
 // Search is the engine.
 func Search(ctx context.Context, problem *engine.Problem, turn *engine.Turn) error {
-	run := (&walker{problem: problem, turn: turn, size: problem.System.Store.Size(problem.System.Terms()...)}).run
+	run := (&walker{problem: problem, turn: turn, size: sizeOf(problem.System)}).run
 	if problem.Circuit != nil {
 		run = newPatterns(problem.Circuit, turn).run
 	}
@@ -59,11 +59,34 @@ func CanWalk(s *system.System) bool {
 	return true
 }
 
+// sizeOf estimates the terms that one step evaluates, with the body of a quantifier once for each of its instances.
+func sizeOf(s *system.System) int {
+	const valuesOfInteger, valuesOfOther, mostInstances = 16, 4, 4096
+	store := s.Store
+	size := store.Size(s.Terms()...)
+	for term := range store.Walk(s.Terms()...) {
+		if op := store.Op(term); op != logic.OpForall && op != logic.OpExists {
+			continue
+		}
+		_, body := store.Binder(term)
+		instances := 1
+		for _, variable := range store.Loose(body) {
+			values := valuesOfOther
+			if store.Sort(variable) == logic.Int {
+				values = valuesOfInteger
+			}
+			instances = min(instances*values, mostInstances)
+		}
+		size += instances * store.Size(body)
+	}
+	return size
+}
+
 // A walker runs a system on the evaluator.
 type walker struct {
 	problem *engine.Problem
 	turn    *engine.Turn
-	size    int // of the system, in terms
+	size    int // of the system: see sizeOf
 }
 
 func (w *walker) run(ctx context.Context, seed uint64, last int) error {

@@ -79,6 +79,7 @@ type Problem struct {
 	handled    map[use]bool
 	universals []*atom
 	terms      map[slot][]logic.Term
+	collected  []logic.Term // the terms of all slots
 	known      map[occurrence]bool
 	truncated  bool         // some instances were left out
 	pending    []occurrence // for the next round
@@ -103,6 +104,11 @@ func (p *Problem) Seed(formula logic.Term) {
 
 // Exact reports whether Formulas is satisfiable only if the original conjunction is.
 func (p *Problem) Exact() bool { return len(p.universals) == 0 }
+
+// Alternates reports whether the instances of some universal have quantifiers in turn.
+func (p *Problem) Alternates() bool {
+	return slices.ContainsFunc(p.universals, func(a *atom) bool { return p.in.store.HasQuantifier(a.body) })
+}
 
 func (p *Problem) add(formula logic.Term) {
 	if formula == logic.True || p.added[formula] {
@@ -160,6 +166,7 @@ func (p *Problem) collect() {
 	for _, found := range p.pending {
 		if !p.known[found] {
 			p.known[found], p.terms[found.slot] = true, append(p.terms[found.slot], found.term)
+			p.collected = append(p.collected, found.term)
 		}
 	}
 	p.pending = nil

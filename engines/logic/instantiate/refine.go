@@ -18,16 +18,57 @@ const maxValues = 16
 // states, whose terms are large and take few values.
 func (p *Problem) Refine(model *logic.Model, byValue bool) bool {
 	p.collect()
+	if !p.Alternates() {
+		return p.refine(model, byValue, p.candidates)
+	}
+	// An inner quantifier is evaluated on the values that have a name, and a proof may need any of those for an instance.
+	named, terms := p.onNamedValues(model)
+	return p.refine(named, byValue, p.candidates) || p.refine(named, byValue, func(a *atom) [][]logic.Term {
+		domains := p.candidates(a)
+		for index, variable := range a.variables {
+			domains[index] = slices.Concat(domains[index], terms[p.in.store.Sort(variable)])
+		}
+		return domains
+	})
+}
+
+// onNamedValues returns the ground terms of the problem by sort, and a model in which quantifiers range over their values.
+func (p *Problem) onNamedValues(model *logic.Model) (*logic.Model, map[logic.Sort][]logic.Term) {
+	store, all := p.in.store, slices.Clone(p.collected)
+	for _, a := range p.universals {
+		all = append(all, store.Vars(a.body)...)
+	}
+	named := &logic.Model{Vars: model.Vars, Funcs: model.Funcs, Universe: map[logic.Sort][]logic.Value{}}
+	evaluator, terms := store.NewEvaluator(model), map[logic.Sort][]logic.Term{}
+	for _, term := range all {
+		sort := store.Sort(term)
+		if sort != logic.Int && store.Kind(sort) != logic.KindUninterpreted {
+			continue
+		}
+		value, err := evaluator.Eval(term)
+		if err == nil && !slices.Contains(named.Universe[sort], value) {
+			named.Universe[sort], terms[sort] = append(named.Universe[sort], value), append(terms[sort], term)
+		}
+	}
+	return named, terms
+}
+
+// refine adds the instances, at the candidates for each variable, that are false in a model.
+func (p *Problem) refine(model *logic.Model, byValue bool, candidates func(*atom) [][]logic.Term) bool {
 	evaluator, before := p.in.store.NewEvaluator(model), len(p.Formulas)
 	isFalse := func(formula logic.Term) bool {
 		value, err := evaluator.Eval(formula)
-		return err == nil && !value.Bool()
+		if err != nil {
+			// The model cannot show that an inner quantifier holds.
+			return p.in.store.HasQuantifier(formula)
+		}
+		return !value.Bool()
 	}
 	for _, a := range p.universals {
 		if isFalse(a.proxy) {
 			continue
 		}
-		domains, count := p.candidates(a), 0
+		domains, count := candidates(a), 0
 		for index, terms := range domains {
 			asValues := byValue && len(a.needed) < maxValues && isOrdered(p.in.store, a, a.variables[index])
 			domains[index] = representatives(p.in.store, evaluator, terms, asValues)

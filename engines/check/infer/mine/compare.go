@@ -116,33 +116,6 @@ func (m *miner) tierOf(a, b term) (tier Tier, worthwhile bool) {
 	return Plain, true
 }
 
-// addQuantified adds, of each test of a finite field, that it holds everywhere and that it holds nowhere, if the samples differ on that.
-func (m *miner) addQuantified() {
-	const most = 24
-	if len(m.Tiers[Quantified]) > 0 {
-		// The model's own are the likelier, and each further quantifier multiplies the instances.
-		return
-	}
-	store, bound := m.Store, map[logic.Term][]logic.Term{}
-	for _, atom := range m.Tiers[Shallow] {
-		variables := store.Loose(atom.Term)
-		if len(variables) != 1 || !m.isFirst(variables[0]) || m.depth(atom.Term) != 1 || store.Op(atom.Term) == logic.OpLess ||
-			store.Op(atom.Term) == logic.OpEq && !store.IsConst(store.Arg(atom.Term, 1)) {
-			continue
-		}
-		for _, literal := range [...]logic.Term{store.Not(atom.Term), atom.Term} {
-			if bound[variables[0]] == nil {
-				bound[variables[0]] = []logic.Term{m.Like(m.name(variables[0]), variables[0])}
-			}
-			inner := bound[variables[0]]
-			closed := store.Forall(inner, store.Substitute(literal, variables, inner))
-			if len(m.Tiers[Quantified]) < most && m.varies(closed) {
-				m.add(closed, 0, Quantified)
-			}
-		}
-	}
-}
-
 // addBits adds the bits of bit-vectors.
 func (m *miner) addBits() {
 	const narrow, widest = 8, 64

@@ -39,16 +39,12 @@ const (
 	Plain
 	// Costly atoms are the rest: offsets, bits of wide words, tests one step earlier.
 	Costly
-	// Quantified atoms say that a shallow test holds at every index. With them an invariant can say that something exists.
-	Quantified
 )
 
 // Atoms are candidates by tier.
 type Atoms struct {
 	Variables []logic.Term
-	Tiers     [Quantified + 1][]search.Atom
-	// Alternates says that the model itself has suggested quantified atoms.
-	Alternates bool
+	Tiers     [Costly + 1][]search.Atom
 }
 
 // A term is a candidate side of an atom.
@@ -68,8 +64,6 @@ type miner struct {
 	known          map[logic.Term]bool
 	counts         map[string]int
 	ordered        map[flat.Class]bool
-	closures       int          // the quantified atoms so far, without their instances
-	inner, taken   []logic.Term // the variables that such atoms bind, and those of the present one
 	probes, survey *panel
 }
 
@@ -91,7 +85,7 @@ func Mine(ctx context.Context, system *flat.System, explorer *sample.Explorer, v
 	for _, rule := range []func(){
 		m.addWindows, m.addTests, m.addModelAtoms, m.addClaimVariants, m.addCompounds, m.addFunctionEquations,
 		m.addComparisons, m.addSums, m.addCongruences, m.addOffsetReads, m.addEquivalences, m.addBits,
-		m.addPreimages, m.addClaimedClosures, m.addReasons, m.addQuantified,
+		m.addPreimages,
 	} {
 		if ctx.Err() == nil {
 			rule()
