@@ -215,7 +215,7 @@ type Subject struct {
 
 // Load elaborates the design, and selects the properties and the assumptions.
 func (q Question) Load(ctx context.Context) (*Subject, error) {
-	design, err := rtl.Load(ctx, q.Sources, slices.Concat(q.Properties, q.Assume)...)
+	design, err := q.design(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -247,6 +247,15 @@ func (q Question) Load(ctx context.Context) (*Subject, error) {
 		}
 	}
 	return &Subject{Options: q.Options, Design: design, Selection: selection, Whole: len(q.Properties) == 0}, nil
+}
+
+// design takes all the top modules of the sources, unless the question names something, which would have to be in one of them.
+func (q Question) design(ctx context.Context) (*rtl.Design, error) {
+	texts := slices.Concat(q.Properties, q.Assume)
+	if len(texts) == 0 && q.Clock == "" && q.Reset == "" {
+		return rtl.LoadChecked(ctx, q.Sources)
+	}
+	return rtl.Load(ctx, q.Sources, texts...)
 }
 
 // checkGroup checks the properties of one clock, while a simulator runs their cone beside that.

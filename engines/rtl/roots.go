@@ -3,7 +3,6 @@ package rtl
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -27,7 +26,7 @@ func (c *compilation) findRoots(ctx context.Context) error {
 		case len(tops) == 0:
 			return errors.New("the sources have no module that could be the top")
 		case len(tops) > 1:
-			return fmt.Errorf("the top module could be any of %s; name it", strings.Join(tops, ", "))
+			return severalTops(tops)
 		}
 		c.Top = tops[0]
 	}

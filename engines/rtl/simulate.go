@@ -32,7 +32,7 @@ func (d *Design) WriteBench(run *replay.Run, property *monitor.Monitor, match te
 		comment = fmt.Sprintf("A run of %s that hits the cover\n  %s\nIt does so in cycle %d.", d.Top, text, match.End)
 	}
 	first := match.Start - property.Lookback
-	if property.Tick != graph.None { // it samples the step before each tick
+	if property.Tick != graph.None && d.Timing == graph.Steps { // it samples the step before each tick
 		first--
 	}
 	expectations := d.expectations(run, property.Property, max(first, 0), match.End)

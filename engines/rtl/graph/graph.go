@@ -209,6 +209,8 @@ type Signal struct {
 	BlackBox string
 	// Pulse marks a stand-in for a clock that leaves a black box: it is set in the cycles in which that clock ticks.
 	Pulse bool
+	// MisreadByIcarus marks an array that may be given a concatenation, which Icarus compiles wrongly.
+	MisreadByIcarus bool
 }
 
 // Word returns the name of a memory's word, such as mem[3].

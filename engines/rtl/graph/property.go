@@ -40,7 +40,8 @@ type Property struct {
 	Initial bool
 	// Clock is zero if the text names none and there is no default clocking: any clock will do.
 	Clock Clock
-	// Tick is None, except in a graph of Steps. The property then advances only in the steps in which this bit is set.
+	// Tick is None, unless the clock has an iff or the graph is one of Steps.
+	// The property then advances only in the steps in which this bit is set.
 	// In any other step no attempt starts, moves on or ends, but Disable still abandons those that are under way.
 	Tick       Node
 	Disable    Node     // one bit, or None

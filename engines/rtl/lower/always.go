@@ -35,7 +35,7 @@ func isEdge(event *slang.Node) bool {
 }
 
 func isGated(event *slang.Node) bool {
-	return event.Child("iff") != nil || event.Child("iffCondition") != nil
+	return event.Child("iff") != nil
 }
 
 func (p *process) always() {
@@ -95,12 +95,12 @@ func (p *process) findMixedAssignments(body *slang.Node) {
 
 func (p *process) clockedBlock(events []*slang.Node, body *slang.Node) {
 	clock, resets := p.clockAndResets(events, body)
-	p.clock = p.edge(clock)
+	p.clock = p.ungatedEdge(clock)
 	p.asBlock = &clockedBlock{item: p.item, clock: p.clock, first: len(p.graph.Statements)}
 	for _, event := range resets {
 		p.asBlock.resets = append(p.asBlock.resets, p.edge(event))
 	}
-	p.execute(body)
+	p.executeGated(clock, body)
 	p.asBlock.last = len(p.graph.Statements)
 	p.commitRegisters(p.newResets(resets))
 	p.clockedBlocks = append(p.clockedBlocks, p.asBlock)
@@ -126,8 +126,16 @@ func (p *process) clockAndResets(events []*slang.Node, body *slang.Node) (clock 
 
 // edge returns the clock that an event waits for.
 func (p *process) edge(event *slang.Node) graph.Clock {
+	if isGated(event) {
+		panic(refusal{event, "only the clock of a block or a property may have an iff"})
+	}
+	return p.ungatedEdge(event)
+}
+
+// ungatedEdge is edge for a caller that sees to the event's iff.
+func (p *process) ungatedEdge(event *slang.Node) graph.Clock {
 	edge := event.Text("edge")
-	if edge != "PosEdge" && edge != "NegEdge" && !isGlobalClock(event.Child("expr")) || isGated(event) {
+	if edge != "PosEdge" && edge != "NegEdge" && !isGlobalClock(event.Child("expr")) {
 		panic(refusal{event, "a clock must be a plain posedge or negedge"})
 	}
 	return graph.Clock{Node: p.extract(p.expression(event.Child("expr")), 0, 1), Falling: edge == "NegEdge"}

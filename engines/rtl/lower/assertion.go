@@ -261,6 +261,7 @@ func (p *process) assertion(n *slang.Node, label string) {
 		if property.Kind == graph.Cover {
 			property.Antecedent, property.Consequent = nil, p.nonvacuously(property.Antecedent, property.Consequent)
 		}
+		requireWeak(property, n)
 	})
 	if immediate {
 		p.actions(n, outcome)

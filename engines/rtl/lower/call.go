@@ -69,8 +69,8 @@ func (p *process) invoke(subroutine *slang.Node, values []node, at *slang.Node) 
 		p.counting = false
 		if p.result != nil {
 			p.frame.set(slot{variable: p.result}, nil)
-			if p.result.typ.twoState && subroutine.Text("defaultLifetime") == "Automatic" {
-				p.frame.set(slot{variable: p.result}, segments{{0, p.result.typ.width, p.number(0, p.result.typ.width)}})
+			if typ := p.result.typ; (typ.twoState || typ.hasDefaults()) && subroutine.Text("defaultLifetime") == "Automatic" {
+				p.frame.set(slot{variable: p.result}, segments{{0, typ.width, p.startValue(p.result, nil)}})
 			}
 		}
 		p.within(&jump{by: "Return", block: subroutine}, func() { p.execute(subroutine.Child("body")) })

@@ -274,7 +274,7 @@ func (k *linker) discloseReading(property *graph.Property, instance string) {
 		property.Disclosures = append(property.Disclosures, graph.Cause{Position: property.Span.Start, Message: message})
 	}
 	undelayed := func(n node) node { // with a tick, each condition is that of the step before
-		if d := k.nodes[n]; property.Tick != graph.None && d.Op == graph.State {
+		if d := k.nodes[n]; k.options.Timing == graph.Steps && property.Tick != graph.None && d.Op == graph.State {
 			return k.graph.Registers[d.Index].Next
 		}
 		return n

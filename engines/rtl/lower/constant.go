@@ -91,6 +91,10 @@ func (l *lowering) misleadsSlang(n *slang.Node) bool {
 		return true
 	}
 	switch n.Kind() {
+	case "VariableDeclaration": // it ignores the default values of a struct's members
+		return l.typeAt(l.tree.Resolve(n, "symbol"), "type").hasDefaults()
+	case "Call":
+		return typ.hasDefaults()
 	case "MemberAccess": // a member of a union keeps the sign of the whole
 		return typ.signed && l.typeAt(n.Child("value"), "type").union
 	case "SimpleAssignmentPattern", "ReplicatedAssignmentPattern": // it makes an unsigned value, whatever the type

@@ -111,6 +111,10 @@ func (p *process) operate(n *slang.Node, typ *dataType) node {
 	switch n.Kind() {
 	case "EmptyArgument", "LValueReference":
 		return p.argument
+	case "NamedValue", "HierarchicalValue":
+		if symbol := p.tree.Resolve(n, "symbol"); symbol.Kind() == "ClockVar" {
+			return p.clockingInput(n, symbol)
+		}
 	case "StringLiteral":
 		value := bitvec.New(0, 8)
 		for _, letter := range []byte(n.Text("literal")) {
@@ -125,6 +129,9 @@ func (p *process) operate(n *slang.Node, typ *dataType) node {
 	case "UnaryOp", "BinaryOp", "ConditionalOp", "MinTypMax":
 		return p.operator(n, typ.width)
 	case "Concatenation":
+		if typ.unpacked {
+			p.noteArrayConcatenation()
+		}
 		return p.joined(n.List("operands"), 1)
 	case "SimpleAssignmentPattern":
 		return p.joined(n.List("elements"), 1)
@@ -147,6 +154,15 @@ func (p *process) operate(n *slang.Node, typ *dataType) node {
 		return p.assignment(n, graph.Blocking)
 	}
 	return graph.None
+}
+
+// noteArrayConcatenation marks what the current item assigns, since Icarus takes {a, b} for a vector even if it is given to an array.
+func (p *process) noteArrayConcatenation() {
+	for _, v := range append(p.targets(p.reach...), p.variables[p.node]) {
+		if v != nil && v.typ.unpacked {
+			p.graph.Signals[v.signal].MisreadByIcarus = true
+		}
+	}
 }
 
 // integer returns the value of an expression that must be a small constant.

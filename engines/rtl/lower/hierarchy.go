@@ -194,6 +194,8 @@ func (l *lowering) signal(n *slang.Node, in *scope) {
 	switch {
 	case strings.Contains(n.Text("flags"), "checker_free"):
 		l.freeVariable(v, in)
+	case initializer == nil && n.Kind() == "Variable" && v.typ.hasDefaults():
+		l.initializer(n, nil, in)
 	case initializer == nil:
 	case n.Kind() == "Variable":
 		l.initializer(n, initializer, in)

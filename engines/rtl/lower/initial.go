@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"cmp"
 	"slices"
 
 	"assay/engines/rtl/bitvec"
@@ -10,7 +11,7 @@ import (
 
 // Declarations give their values first. Then the initial blocks run, in any order; what depends on that order starts unknown.
 
-// initializer lists the item that gives a variable the value in its declaration.
+// initializer lists the item that gives a variable the value in its declaration. For nil, that is the default of its type.
 func (l *lowering) initializer(symbol, value *slang.Node, in *scope) {
 	l.initializers = append(l.initializers, &item{symbol, in, initial, []*slang.Node{value}, func(p *process) {
 		v := p.variable(symbol)
@@ -20,18 +21,48 @@ func (l *lowering) initializer(symbol, value *slang.Node, in *scope) {
 }
 
 func (p *process) giveDeclaredValue(v *variable, expression *slang.Node) {
-	value := p.expression(expression)
+	value := p.startValue(v, expression)
 	v.declared = value
 	p.noteStart(v, value)
 	p.noteHiddenStart(v)
 	switch bits := p.values[value]; {
 	case bits.Width() != v.typ.width:
-		v.declared = p.refused(1, p.tree.Position(expression), "this initial value is not supported")
+		v.declared = p.refused(1, p.tree.Position(cmp.Or(expression, v.symbol)), "this initial value is not supported")
 	case v.isMemory():
 		fillMemory(&p.graph.Registers[v.register], v.typ, bits, 0)
 	default:
 		v.initial = bits
 	}
+}
+
+// startValue returns the value of a variable's initializer or, for nil, the one that the defaults of its type's members give (7.2.2).
+func (p *process) startValue(v *variable, initializer *slang.Node) node {
+	if initializer != nil {
+		return p.expression(initializer)
+	}
+	if v.typ.width == 0 || v.typ.width > maxWidth {
+		panic(refusal{v.symbol, v.name + " is too large for the default values of its members"})
+	}
+	var defaultOf func(*dataType) node
+	defaultOf = func(typ *dataType) node {
+		switch {
+		case typ.hasDefaults():
+		case v.local && typ.twoState:
+			return p.number(0, typ.width)
+		default:
+			return p.unknown(typ.width, v.position, "a member of "+v.name+" has no initial value")
+		}
+		var parts []node
+		for _, m := range typ.members() {
+			if m.initializer != nil {
+				parts = append(parts, p.expression(m.initializer))
+			} else {
+				parts = append(parts, defaultOf(m.typ))
+			}
+		}
+		return p.concat(parts...)
+	}
+	return defaultOf(v.typ)
 }
 
 // fillMemory stores an array's value at the addresses whose leading indices make up prefix.

@@ -28,7 +28,7 @@ func (p *process) matches(value node, label *slang.Node, kind string) node {
 		return p.inRange(value, label.Child("left"), label.Child("right"))
 	}
 	if kind == "Inside" && p.typeOf(label).unpacked {
-		return p.refuseBits(label, 1, "an array as a member of a set is not supported")
+		return p.matchesElement(value, label)
 	}
 	wanted, literals := p.label(label)
 	if literals.value.Known() {
@@ -42,6 +42,20 @@ func (p *process) matches(value node, label *slang.Node, kind string) node {
 		wanted = p.or(wanted, p.fromValue(bitvec.Unknown(unknown.Width()).And(unknown), p.tree.Position(label)))
 	}
 	return p.equal(p.and(value, p.constant(care)), wanted)
+}
+
+// matchesElement compares a value with each element of an array in a set. An x in a constant would be a wildcard, so those are left out.
+func (p *process) matchesElement(value node, array *slang.Node) node {
+	_, word := p.typeOf(array).dimensions()
+	constant, isConstant := p.literalOf(array)
+	if word.unpacked || word.width != p.width(value) || !isPlace(array) || isConstant && !constant.value.Known() {
+		return p.refuseBits(array, 1, "an array in a set must be as wide as the value, and have no x or z")
+	}
+	found := p.bit(false)
+	for _, element := range p.split(p.expression(array), word.width) {
+		found = p.or(found, p.equal(value, element))
+	}
+	return found
 }
 
 // label lowers a label, which may join literals and signals. It returns the value, with 0 for each x and z

@@ -14,6 +14,9 @@ func (p *process) operator(n *slang.Node, width int) node {
 	case "UnaryOp":
 		return p.firm(p.unary(n, width))
 	case "BinaryOp":
+		if outcome := p.compareStrings(n); outcome != graph.None {
+			return p.resize(outcome, width, false)
+		}
 		if strings.Contains(n.Text("op"), "Shift") { // it moves a z like any other bit
 			return p.binary(n, width)
 		}

@@ -24,6 +24,8 @@ type process struct {
 	clock   graph.Clock
 	current *slang.Node // the statement
 
+	clockGate node // the condition after the iff of the clock, or None
+
 	jumps    []*jump
 	notLeft  map[node][]*variable // the flags that each test made by proceed found clear
 	result   *variable            // of the function that is running

@@ -42,7 +42,9 @@ func (p *process) propertyHead(n *slang.Node) {
 		clock = p.scope.clocking
 	}
 	if clock != nil {
-		p.property.Clock = p.propertyClock(clock)
+		p.property.Clock, p.property.Tick = p.propertyClock(clock)
+	} else {
+		p.property.Tick = p.clockGate
 	}
 	if isInferred(disable) {
 		disable = p.scope.inferred(disable, func(s *scope) *slang.Node { return s.disable })
@@ -60,7 +62,8 @@ func underHead(n *slang.Node) *slang.Node {
 	return instanceIn(n).Child("body")
 }
 
-func (p *process) propertyClock(event *slang.Node) graph.Clock {
+// propertyClock returns the clock of a clocking event, and the condition after its iff or None.
+func (p *process) propertyClock(event *slang.Node) (clock graph.Clock, gate node) {
 	if isInferred(event) {
 		inferred := p.scope.inferred(event, func(s *scope) *slang.Node { return s.clocking })
 		if inferred == nil {
@@ -68,17 +71,21 @@ func (p *process) propertyClock(event *slang.Node) graph.Clock {
 		}
 		event = inferred
 	}
+	named := event
 	if block := p.tree.Resolve(event.Child("expr"), "symbol"); block.Kind() == "ClockingBlock" {
 		event = block.Child("event")
 	}
 	if event.Child("expr").Text("subroutine") == "$global_clock" {
 		event = p.scope.globalClocking
 	}
+	if named != event && isGated(named) {
+		panic(refusal{named, "an iff after the name of a clocking block is not supported; put it into that block's event"})
+	}
 	property := p.property
 	p.property = nil // the clock is not among the signals that it names
-	clock := p.edge(event)
+	clock, gate = p.ungatedEdge(event), p.gateOf(event)
 	p.property = property
-	return clock
+	return clock, gate
 }
 
 // innerClock takes note of a clock within a property, which must be the only one.
@@ -87,11 +94,11 @@ func (p *process) innerClock(n *slang.Node) {
 	if isInferred(event) && p.scope.host == nil {
 		return
 	}
-	clock := p.propertyClock(event)
-	if p.property.Clock.Node != graph.None && clock != p.property.Clock {
+	clock, gate := p.propertyClock(event)
+	if p.property.Clock.Node != graph.None && (clock != p.property.Clock || gate != p.property.Tick) {
 		panic(refusal{n, "a property with two clocks is not supported"})
 	}
-	p.property.Clock = clock
+	p.property.Clock, p.property.Tick = clock, gate
 }
 
 // propertyBody gives the property its consequent, and adds to its antecedent that of each implication at the top.

@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"cmp"
 	"fmt"
 
 	"assay/engines/rtl/graph"
@@ -20,17 +21,21 @@ func (p *process) sample(n *slang.Node) node {
 
 // sampled lowers the functions that look at earlier cycles.
 func (p *process) sampled(name string, arguments []*slang.Node) node {
-	clock, cycles, gate := p.inferredClock(), 1, p.bit(true)
+	clock, tick := p.inferredClock()
+	cycles, gate := 1, p.bit(true)
 	for i, argument := range arguments[1:] {
 		switch {
 		case argument.Kind() == "ClockingEvent":
-			clock = p.edge(argument.Child("timingControl"))
+			clock, tick = p.propertyClock(argument.Child("timingControl"))
 		case argument.Kind() == "EmptyArgument":
 		case i == 0:
 			cycles = p.integer(argument)
 		default:
 			gate = p.truth(p.sample(argument))
 		}
+	}
+	if tick != graph.None {
+		gate = p.and(gate, tick)
 	}
 	if cycles > maxDelay {
 		panic(refusal{arguments[1], fmt.Sprintf("$past looks back more than %d cycles", maxDelay)})
@@ -60,14 +65,17 @@ func (p *process) sampled(name string, arguments []*slang.Node) node {
 }
 
 // inferredClock returns the clock of a sampled function that names none: that of its assertion, its block or its scope.
-func (p *process) inferredClock() graph.Clock {
+// It also returns the condition after that clock's iff, or None.
+func (p *process) inferredClock() (clock graph.Clock, gate node) {
 	switch {
+	case p.property != nil && p.property.Clock.Node != graph.None && p.current.Kind() == "ConcurrentAssertion":
+		return p.property.Clock, p.property.Tick
 	case p.property != nil && p.property.Clock.Node != graph.None:
-		return p.property.Clock
+		return p.property.Clock, cmp.Or(p.property.Tick, p.clockGate)
 	case p.clock.Node == graph.None && p.scope.clocking != nil:
 		return p.propertyClock(p.scope.clocking)
 	}
-	return p.clock
+	return p.clock, p.clockGate
 }
 
 type pastKey struct {

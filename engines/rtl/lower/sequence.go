@@ -118,7 +118,10 @@ func (p *process) triggered(call *slang.Node) node {
 	if err != nil {
 		panic(refusal{call, err.Error()})
 	}
-	clock := p.inferredClock()
+	clock, gate := p.inferredClock()
+	if gate != graph.None {
+		panic(refusal{call, "triggered is not supported on a clock with iff"})
+	}
 	if clock.Node == graph.None && p.options.Timing == graph.Steps {
 		panic(refusal{call, "this sequence has no clock, and needs one in a design with several clocks or a latch"})
 	}

@@ -105,8 +105,8 @@ func (p *process) declareLocal(symbol *slang.Node) {
 		p.counting = true
 		p.store(whole, p.expression(initializer), graph.Blocking, initializer)
 		p.counting = false
-	case v.typ.twoState:
-		p.frame.set(slot{variable: v}, segments{{0, v.typ.width, p.number(0, v.typ.width)}})
+	case v.typ.twoState || v.typ.hasDefaults():
+		p.frame.set(slot{variable: v}, segments{{0, v.typ.width, p.startValue(v, nil)}})
 	default:
 		p.frame.set(slot{variable: v}, nil)
 	}

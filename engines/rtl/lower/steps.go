@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"cmp"
 	"fmt"
 
 	"assay/engines/rtl/bitvec"
@@ -224,7 +225,7 @@ func (s *stepper) property(property *graph.Property) {
 	clock = s.plainClock(clock)
 	if clock.Node != s.globalClock {
 		property.Replace(s.sampler(property))
-		property.Tick = s.tick(clock)
+		property.Tick = s.and(s.tick(clock), cmp.Or(property.Tick, s.bit(true)))
 	}
 }
 

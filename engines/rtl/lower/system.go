@@ -45,6 +45,13 @@ func (p *process) systemCall(n *slang.Node) node {
 		return p.firm(p.countBits(arguments, width))
 	case "$isunknown":
 		return p.isUnknown(n)
+	case "$isunbounded":
+		return p.bit(isUnbounded(arguments[0]) || p.tree.Resolve(arguments[0], "symbol").Text("value") == "$")
+	case "$dimensions", "$unpacked_dimensions":
+		return p.countDimensions(p.typeOf(arguments[0]), name == "$dimensions", width)
+	}
+	if value := p.method(name, arguments, width); value != graph.None {
+		return value
 	}
 	for i, argument := range arguments {
 		var written *slang.Node
@@ -118,6 +125,25 @@ func (b *builder) logarithm(value node, width int) node {
 		result = b.apply(graph.Choose, b.apply(graph.Less, power, value), b.number(i+1, width), result)
 	}
 	return result
+}
+
+// countDimensions returns the number of a type's unpacked dimensions, and perhaps of its packed ones too (20.7).
+func (p *process) countDimensions(typ *dataType, packedToo bool, width int) node {
+	if typ.width == 0 {
+		return graph.None
+	}
+	unpacked, word := typ.dimensions()
+	count := len(unpacked)
+	if !packedToo {
+		return p.number(count, width)
+	}
+	for ; word.array; word = word.element {
+		count++
+	}
+	if word.width > 1 && !word.unpacked { // such as an int, which is a vector
+		count++
+	}
+	return p.number(count, width)
 }
 
 // query answers a question about a type.

@@ -28,6 +28,14 @@ type member struct {
 	name string
 	low  int
 	typ  *dataType
+	// initializer is the default value of a member of an unpacked struct, or nil.
+	initializer *slang.Node
+}
+
+// hasDefaults reports whether some part of the type is a member with a default value.
+func (t *dataType) hasDefaults() bool {
+	_, word := t.dimensions()
+	return slices.ContainsFunc(word.fields, func(m member) bool { return m.initializer != nil || m.typ.hasDefaults() })
 }
 
 func vectorType(width int, signed, twoState bool) *dataType {
@@ -178,7 +186,7 @@ func (l *lowering) layOutFields(n *slang.Node) *dataType {
 		if n.Kind() == "PackedUnionType" {
 			low = 0
 		}
-		fields = append(fields, member{field.Name(), low, typ})
+		fields = append(fields, member{field.Name(), low, typ, field.Child("initializer")})
 		width = max(width, low+typ.width)
 		twoState = twoState && typ.twoState && field.Child("initializer") == nil // a two-state local starts at zero
 	}

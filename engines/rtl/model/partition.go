@@ -77,6 +77,9 @@ func (s Selection) compile(properties []*graph.Property, openEnded bool) (monito
 		if err == nil && s.Implications && m.Wait == temporal.Unbounded && !openEnded {
 			err = s.Graph.Error(p.Span.Start, "this waits without a bound; give the delay one, as in ##[1:8]")
 		}
+		if err == nil && s.Implications && p.Tick != graph.None && s.Graph.At(p.Tick).Op != graph.Refused {
+			err = s.Graph.Error(p.Span.Start, "a clock with iff is not supported here; put the condition into the property")
+		}
 		if err != nil {
 			excluded = append(excluded, Exclusion{p, err})
 		} else {

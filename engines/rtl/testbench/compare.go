@@ -84,6 +84,11 @@ func (p *Project) Compare(ctx context.Context, simulator Simulator, trial Trial)
 		return nil, err
 	}
 	j := &judge{Trial: trial, probes: probes, unsure: map[graph.Node]bool{}}
+	for i, signal := range trial.Cone.Graph.Signals {
+		if signal.MisreadByIcarus && simulator == Icarus && signal.Node != graph.None {
+			j.doubt(&trial.Cone.Graph.Signals[i])
+		}
+	}
 	comparison := j.read(string(record))
 	comparison.Simulator = simulator
 	if comparison.Signals == 0 && comparison.Excused == 0 {
