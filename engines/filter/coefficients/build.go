@@ -274,7 +274,8 @@ func (d *document) indexedSections(c *choice) ([]design.Section, error) {
 		}
 	}
 	if used < len(c.indexed) || rows[0] == nil {
-		return nil, d.file.ErrorAt(0, 0, "the coefficients are not numbered b0, b1, ... and a1, a2, ... without a gap")
+		return nil, d.file.ErrorAt(0, 0, "the coefficients are not numbered b0, b1, ... and a1, a2, ... without a gap; "+
+			"if a0, a1, ... multiply the inputs, exchange the letters")
 	}
 	sections := make([]design.Section, count)
 	for index := range sections {

@@ -242,11 +242,34 @@ func (d *document) checkAround(text string, all, read []cDeclaration, layout Lay
 	for _, array := range all {
 		copy(around[array.nameStart:], blank(text[array.nameStart:array.end+1]))
 	}
+	if err := d.checkUses(string(around), read, layout); err != nil {
+		return err
+	}
 	for _, at := range cAssignment().FindAllSubmatchIndex(around, -1) {
 		name := text[at[2]:at[3]]
 		isRead := slices.ContainsFunc(read, func(array cDeclaration) bool { return array.name == name })
 		if isRead || layout == Detect && partOf(cPartName(name)) == denominator {
 			return d.errorf(at[0], "this changes %s, and code is not run; give a plain array its final values", name)
+		}
+	}
+	return nil
+}
+
+// A use of an array's elements, with the minus sign before it if there is one.
+var cUse = pattern(`(-=?\s*(?:\(\w+\)\s*)?\(?\s*(?:[\w\[\]]+\s*\*\s*)?)?\b(\w+)\s*(\[\s*0\s*\]|\[[^\]]*\]\s*[-+*/]?=[^=]|\[|\+)`)
+
+// checkUses refuses code that does anything with a1, a2, ... but subtract them, since it may add the feedback.
+func (d *document) checkUses(code string, read []cDeclaration, layout Layout) error {
+	for _, array := range read {
+		if layout != Detect || partOf(cPartName(array.name)) != denominator {
+			continue
+		}
+		for _, at := range cUse().FindAllStringSubmatchIndex(code, -1) {
+			isOperand := at[7]-at[6] == 1
+			if code[at[4]:at[5]] == array.name && isOperand && at[2] < 0 {
+				return d.errorf(at[4], "this may add the feedback, which Assay subtracts, and code is not run; "+
+					"negate %s if it does, and give the layout ba", array.name)
+			}
 		}
 	}
 	return nil

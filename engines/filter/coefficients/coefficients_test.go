@@ -49,7 +49,7 @@ func TestEverySpellingGivesTheSameFilter(t *testing.T) {
 		"dated":                "Exported by the tool on Jan 5 2024 12:30:01\nb,a\n0.002,1\n0.004,-1.5\n0.002,0.625\n",
 		"block comment":        "b = [0.002 0.004 0.002];\n%{\na = [1 0.5];\n%}\na = [1 -1.5 0.625];\n",
 		"labelled rows":        "# b\n0.002 0.004 0.002\n# a\n1 -1.5 0.625\n",
-		"C with a guard":       "#ifndef H\n#define H\nfloat b[] = {.002, .004, .002};\nfloat a[] = {1, -1.5, .625};\nvoid f() { y[0] = a[1]; }\n#endif",
+		"C with a guard":       "#ifndef H\n#define H\nfloat b[] = {.002, .004, .002};\nfloat a[] = {1, -1.5, .625};\nvoid f() { y[0] -= a[1]; }\n#endif",
 		"named rows":           "\"b\",0.002,0.004,0.002\n\"a\",1,-1.5,0.625",
 	} {
 		d, err := Parse(source.File{Name: name, Text: text}, Request{})

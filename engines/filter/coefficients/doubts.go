@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strconv"
+	"strings"
 
 	"assay/engines/filter/design"
 )
@@ -18,10 +20,13 @@ func (d *document) checkConventions(c *choice, found *Design, request Request) e
 	if request.Plant {
 		err = cmp.Or(d.checkDelay(c), err)
 	}
-	if err != nil || request.InS || found.Continuous {
+	switch {
+	case err != nil || found.Continuous:
 		return err
+	case request.InS:
+		return d.checkNotInZ()
 	}
-	return cmp.Or(d.checkDomain(c), d.checkDenominators(c, found))
+	return cmp.Or(d.checkDomain(c), d.checkDenominators(c, found), d.checkEquations(found))
 }
 
 // checkDenominators judges the polynomials of a design in z by their numbers.
@@ -39,6 +44,8 @@ func (d *document) checkDenominators(c *choice, found *Design) error {
 	case b == nil:
 	case c.layout == Ratio && d.mayLackA0(b.numbers(), terms):
 		return refuse("does not start with 1, so it may leave out a0")
+	case c.layout == Ratio && len(terms) == 1 && b.isScalar() && isFraction(real(terms[0].value)):
+		return refuse("is one number, so it may be a pole and not a divisor")
 	case b.numbers()[0].value == 1 && real(terms[0].value) < 1 && isBiquad(found.Sections[0]):
 		return refuse("does not start with 1 while " + b.name + " does, so it may be the numerator")
 	case c.layout == Ratio && len(found.Sections) == 1 && mayBeCascade(b.numbers(), terms):
@@ -71,8 +78,11 @@ func mayBeCascade(b, a []number) bool {
 }
 
 var (
-	delayWord = pattern(`(?i)dead[- ]?time|delay\w*|\bpad[eé]\b|transport\s+lag|\bexp\(\s*-|\be\^`)
-	noDelay   = pattern(`(?i)\b(?:no|without|zero)\s+(?:\w+\s+)?(?:dead[- ]?time|delay)`)
+	delayWord = pattern(`(?i)dead[- ]?time|delay\w*|\bpad[eé]\b|transport\s+lag|\bexp\(\s*-|\be\^|latency|[fs]opdt|` +
+		`\b(?:theta|Td|nk)\s*=|(?:=|^\W*)\s*z\^[({]?-`)
+	// Commands that make another plant of the one that is read.
+	combines = pattern(`[*/^]|\b(?:series|parallel|feedback|inv)\(|=\s*-\s*\pL`)
+	noDelay  = pattern(`(?i)\b(?:no|without|zero)\s+(?:\w+\s+)?(?:dead[- ]?time|delay)`)
 )
 
 // checkDelay refuses a plant whose file has more to say than the plant's coefficients and its sample time.
@@ -81,9 +91,51 @@ func (d *document) checkDelay(c *choice) error {
 	if at := d.findRemark(delayWord, noDelay); at != nil {
 		return d.errorf(at[0], "this speaks of a delay, which would be left out of the plant; %s", advice)
 	}
+	for _, typed := range d.commands {
+		at := combines().FindStringIndex(d.code[typed.start:typed.end])
+		if at != nil && typed.end > c.lastOffset() {
+			return d.errorf(typed.start+at[0], "this may change the plant, and commands are not run; print its final num and den")
+		}
+	}
 	for _, v := range c.leftOut {
 		if v.content == holdsNumbers && v.isScalar() && !allZero(v) {
 			return d.errorf(v.offset, "%s may be a delay or a gain, which would be left out of the plant; %s", v.name, advice)
+		}
+	}
+	return nil
+}
+
+// lastOffset returns where the last polynomial or matrix of the design starts.
+func (c *choice) lastOffset() (last int) {
+	for role, v := range c.parts {
+		if role != sampleTime && role != sampleRate {
+			last = max(last, v.offset)
+		}
+	}
+	return last
+}
+
+// A term of a difference equation or of a polynomial, as in "+ 0.9 y[n-1]" or "- 0.5 z^-2".
+var delayedTerm = pattern(`([-+=])\s*(` + unsigned + `)\s*\*?\s*(?:(y)[\[(]\s*\w\s*|z\s*\^\s*[({]?)-\s*(\d{1,3})`)
+
+// checkEquations refuses a design if an equation in the file has one of its feedback coefficients with the other sign.
+func (d *document) checkEquations(found *Design) error {
+	text := d.file.Text
+	for _, at := range delayedTerm().FindAllStringSubmatchIndex(text, -1) {
+		value, _ := strconv.ParseFloat(text[at[4]:at[5]], 64) // out of range gives an infinity, which matches nothing
+		delay, _ := strconv.Atoi(text[at[8]:at[9]])
+		rest, _, _ := strings.Cut(text[at[1]:], "\n")
+		isMovedRight := at[6] >= 0 && !strings.Contains(rest, "=")
+		if (text[at[2]] == '-') != isMovedRight {
+			value = -value
+		}
+		has := func(terms []float64, wanted float64) bool {
+			return delay < len(terms) && math.Abs(terms[delay]-wanted) < 1e-3*math.Abs(wanted)
+		}
+		agrees := func(s design.Section) bool { return has(s.A, value) || at[6] < 0 && has(s.B, value) }
+		opposes := func(s design.Section) bool { return has(s.A, -value) }
+		if slices.ContainsFunc(found.Sections, opposes) && !slices.ContainsFunc(found.Sections, agrees) {
+			return d.errorf(at[0], "this term has the other sign than a%d has in a0 + a1 z^-1 + a2 z^-2; rewrite the design", delay)
 		}
 	}
 	return nil

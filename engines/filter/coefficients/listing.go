@@ -21,7 +21,7 @@ var (
 	// What numpy, scipy and MATLAB print around numbers.
 	decoration = pattern(`(?i)^\s*Out\[\d+\]:|^\s*import numpy(?: as np)?\s*$|` +
 		`\b(?:np\.|numpy\.)?(?:array|float\d+|complex\d+)\(|\b(?:TransferFunction|ZerosPolesGain|StateSpace)(?:Discrete|Continuous)\(|` +
-		`dtype=[\w.]+|shape=\([\d, ]*\)|\(\d+x\d+\)|\d+[x×]\d+ empty .*|\d+×\d+(?: double| complex)?\s*$|Empty matrix.*|dt: None`)
+		`(?:,\s*)?dtype=[\w.]+|shape=\([\d, ]*\)|\(\d+x\d+\)|\d+[x×]\d+ empty .*|\d+×\d+(?: double| complex)?\s*$|Empty matrix.*|dt: None`)
 	listingToken = pattern(`([-+]?` + unsigned + `(?:\s*[-+]\s*` + unsigned + `[ij]|[ij])?[\pL\pN_.]*)|` +
 		`(?i:sos matrix|scale values|sample time|sample rate)|[\pL_][\pL\pN_.]*|\]\.?'|"[^"]*"|'[^']*'|\.\.\.|[^\s\p{Z}(){}|]`)
 	tightComma   = pattern(`\d(,)\d`)
@@ -250,8 +250,10 @@ func (s *listing) punctuate(t token) error {
 		if s.current != nil {
 			s.row = len(s.current.rows)
 		}
+	case t.text == "-":
+		return s.errorf(t.offset, `found "-"; expressions are not evaluated, and a list is written in brackets, as in [1, -0.5]`)
 	default:
-		return s.errorf(t.offset, "found %.40q; want a finite number, or a name such as b, a, sos, z, p or k", t.text)
+		return s.errorf(t.offset, "found %.40q; want a finite number, or a name such as b, a, sos, z, p or k, and no commands", t.text)
 	}
 	return nil
 }

@@ -44,10 +44,10 @@ var conventions = []convention{{
 		return ifPolynomial(c) && c.layout != CMSIS && !c.statesSign()
 	},
 	agrees: pattern(`(?i)\bno[tn][- ](?:negated|inverted)|negative\s+(?:powers?|feedback|exponents?|frequenc\w*)|negative(?:-| )?going|` +
-		`\bsign(?:\s+bit|[- ]exten\w*|[- ]magnitude)|(?:plus|and)\s+sign\b|inverted\s+pendulum`),
+		`\bsign(?:\s+bit|[- ]exten\w*|[- ]magnitude)|(?:plus|and)\s+sign\b|inverted\s+pendulum|\by[\[(]\w[\])]\s*\+[^=]*=`),
 	raises: pattern(`(?i)negat\w*|\binverted|flipped|opposite|\bsigns?\b|\bminus\b|(?:are|is|terms?)\s+added|cmsis|arm_biquad|minidsp|` +
 		`sigma ?(?:studio|dsp)|(?:[\[{,]\s*|\bstor\w+\s+(?:as\s+)?)-\s?a_?[\[(]?[12k]\b[\])]?\s*(?:[,;\]}]|$)|` +
-		`-\s*a[\[(]\d:|\b1\s*-\s*` + summed + `a` + subscript + times + `z|` +
+		`\+\s*\w+\s*\*\s*a_?[1-9]\b|-\s*a_?1\s*/\s*z|-\s*a[\[(]\d:|\b1\s*-\s*` + summed + `a` + subscript + times + `z|` +
 		`(?:\+=?|[\])]\s*=)\s*` + summed + `(?:\w+(?:\.|->))?a` + subscript + times + `(?:\w+(?:\.|->))?y`),
 }, {
 	assumed: "b is the numerator and a the denominator",
@@ -55,7 +55,8 @@ var conventions = []convention{{
 	agrees:  pattern(`(?i)\ba` + subscript + times + `y|\bb` + subscript + times + `x`),
 	raises: pattern(`(?i)\bb` + subscript + times + `y(?:\b|\d|_)|\ba_?[\[(]?[\dk][\])]?` + times + `x(?:\b|\d|_)|` +
 		`\bA\s*(?:\([zsq][^)]*\))?\s*/\s*B\b|` +
-		`\(\s*a_?0\s*\+[^/]*\)\s*/\s*\([^/]*\bb_?1|swapped|interchanged|earlevel|filter\(\s*a\s*,\s*b\b|` +
+		`\(\s*a_?0\s*\+[^/]*\)\s*/\s*\([^/]*\bb_?1|\ba\s+\w+\s+the\s+inputs?|swapped|interchanged|earlevel|filter\(\s*a\s*,\s*b\b|` +
+		`\ba\s*,\s*b\s*\]?\s*=\s*\w|` +
 		`(?:^|[#%/*,;.(])\s*(?:the\s+)?a(?:\[\w*\]|\(z\)|'?s)?` + isA + numeratorWord +
 		`|\bb(?:\[\w*\]|\(z\)|'?s)?` + isA + denominatorWord + `|` +
 		numeratorWord + namedAs + `a` + nameEnds + `|` + denominatorWord + namedAs + `b` + nameEnds),
@@ -65,7 +66,8 @@ var conventions = []convention{{
 		return ifPolynomial(c) && len(c.indexed) == 0 || c.layout == Taps && !isLinearPhase(c.parts[numerator].numbers())
 	},
 	agrees: pattern(`(?i)` + rising + powersOf + `(?:` + inverseZ + `|1/z|q\^-|delay)|` + falling + powersOf + `[zs](?:[ .,;:)]|$)|` +
-		`highest\s+(?:power|order|degree)(?:\s+of\s+[zs])?\s+first|newest\s+(?:\w+\s+)?first|(?:rising|falling)\s+edge|forward[- ]backward|` +
+		`highest\s+(?:power|order|degree)(?:\s+of\s+[zs])?\s+first|newest\s+(?:\w+\s+)?first|(?:rising|falling)\s+edge|` +
+		`forward(?:[- ]|\s+and\s+)(?:backward|reverse)|` +
 		`b_?0` + gap + `b_?1` + gap + `b_?2` + gap + `(?:a_?0|1)` + gap + `a_?1` + gap + `a_?2|\(b_?0.*`),
 	raises: pattern(`(?i)` + rising + `|` + falling + `|revers\w*|backwards?|flip(?:lr|ud)?\(|\[::-1\]|oldest|arm_fir|` +
 		`(?:highest|lowest|largest|constant|last)[\w -]{0,24}\s(?:first|last)\b|` +
@@ -82,12 +84,16 @@ var conventions = []convention{{
 }, {
 	assumed: "a design without a denominator has no feedback",
 	applies: func(c *choice) bool { return !c.hasFeedback() },
+	agrees:  pattern(`(?i)\b(?:no|without)\s+(?:denominator|feedback)|denominator\W+(?:is\s+)?1\s*$`),
 	raises: pattern(`\b[yu]\s*[\[(]\s*[a-z]\s*-\s*\d|\b[yu]_?(?:[1-9]|prev|old|last)\b|\bu\s*\+=|/\s*\(\s*(?:1|z)\s*[-+^]|` +
-		`\b(?:a|den)\s*=\s*\[\s*1[\d.]*[\s,]+[-+.\d]|\bPID?\b.*(?i:control|form)|(?i:integrator|velocity form|incremental form)`),
+		`\b(?:a|den)\s*=\s*\[\s*1[\d.]*[\s,]+[-+.\d]|\bPID?\b.*(?i:control|form)|(?i:integrator|velocity form|incremental form)|` +
+		`\ba_?1\b|\b(?:AR|LPC|K[id])\b|\bb then a\b|filter\(\s*\[?1[.\]]*\s*,|\b1\s*/\s*[AB]\(z|(?i:denominator|feedback)|` +
+		`static[^;\[]*\bacc\b`),
 }, {
 	assumed: "the numbers are the coefficients themselves",
 	applies: ifRecursive,
-	agrees:  pattern(`(?i)(?:divided|scaled|multiplied)\s+by\s+(?:1\s*/\s*)?(?:a_?\[?0|the\s+gain)`),
+	agrees: pattern(`(?i)(?:divided|scaled|multiplied)\s+by\s+(?:1\s*/\s*)?(?:a_?\[?0|the\s+gain)|` +
+		`(?:cut-?off|frequency|gain|rate)\s+\w*ed\b`),
 	raises: pattern(`(?i)halved|doubled|(?:divided|scaled|multiplied)\s+(?:down\s+|up\s+)?by|post.?shift|\b[abdn]_?\d\s*/\s*2\b|` +
 		`stored\s+as\s+half|half\s+of\s+(?:the|its|their)\s+(?:true\s+|real\s+|actual\s+)?(?:value|coeff)`),
 }, {
@@ -95,7 +101,7 @@ var conventions = []convention{{
 	applies: func(*choice) bool { return true },
 	raises: pattern(`(?i)lattice|ladder\s+coeff\w*|reflection\s+coeff\w*|parcor|` +
 		`\bparallel\s+(?:form|sections?|biquads?|structure|filter|bank)|` +
-		`in\s+parallel|are\s+summed|residues?|partial[- ]fractions?|` +
+		`(?:sections|stages|biquads|filters)[\w ]{0,16}\sin\s+parallel|first\s+half|are\s+summed|residues?|partial[- ]fractions?|` +
 		`\bdelta[- ](?:operator|domain|form)|\bw[- ](?:plane|domain)|warped\s+(?:fir|iir)`),
 }, {
 	assumed: "the zeros and poles are points of the plane",
@@ -112,6 +118,9 @@ const (
 	nameEnds        = `(?:\d|[ \t]*(?:[,;.:)\[(=]|$))`
 )
 
+// firstPower finds the first power of z in a text, and has a submatch if that is z^-2.
+var firstPower = pattern(`z\^[({]?-(?:1|(2))\b`)
+
 // checkRemarks refuses a design that the words around it may describe otherwise.
 func (d *document) checkRemarks(c *choice) error {
 	for _, rule := range conventions {
@@ -121,6 +130,9 @@ func (d *document) checkRemarks(c *choice) error {
 		if at := d.findRemark(rule.raises, rule.agrees); at != nil {
 			return d.doubt(at, rule.assumed, c)
 		}
+	}
+	if at := firstPower().FindStringSubmatchIndex(d.file.Text); at != nil && at[2] >= 0 && c.layout == Ratio && strings.Contains(d.file.Text, "z^-1") {
+		return d.doubt(at, "each polynomial starts with the term that has no delay", c)
 	}
 	return cmp.Or(d.checkRoles(c), d.checkFIR(c))
 }
@@ -159,38 +171,6 @@ func (c *choice) statesSign() bool {
 		}
 	}
 	return false
-}
-
-var (
-	// Words for continuous time, and those that only hint at it.
-	inS = pattern(`(?i)continuous|\banalog(?:ue)?\b|laplace|\bs[- ](?:domain|plane)|\w\(s\)|\bs\s*(?:\^|\*\*)\s*\d|powers?\s+of\s+s\b|` +
-		`\bin\s+s(?:$|[ .,;)])|,\s*['"]s['"]\)|\bs\s*\+\s*\d|\bdx\s*/\s*dt|\bx_?dot|ẋ|\bx'\s*=|(?:butt|cheb[12]|ellip|bessel)ap\(|besself`)
-	hintOfS = pattern(`(?i)/\s*s(?:ec)?\b|\*\s*s\b|\bdt\W+(?:null|none)`)
-	notInS  = pattern(`(?i)analog\s+(?:devices|input|front|to)|(?:samples|\b[km]?s|\bm|bits?)/s|(?:continuous|analog)\W+false|` +
-		`\b(?:second|time|sample|pole|zero|section|tap|coefficient|value|stage|ts|dt)\s*(?:\(s\)|in s\b)`)
-	discretized = pattern(`(?i)bilinear|tustin|c2d|discret|digital|zoh|impulse[- ]invarian|matched[- ]z|\(z\)|z\s*\^|` +
-		`\bz[- ](?:domain|plane)`)
-	// Words and calls that take the very numbers of the file to be in s.
-	stillInS = pattern(`(?i)\b(?:not|before|prior|yet|todo|needs?|must|later|to\s+be|then)\b.{0,24}(?:bilinear|tustin|c2d|discret|zoh)|` +
-		`(?:discrete|digital)\W+(?:false|no)\b|\b(?:tf|lti|TransferFunction)\(` + ratioNames + `\)|\b(?:bilinear|freqs|lsim)\(+` + ratioNames +
-		`|\bss\(\s*A\s*,\s*B\s*,\s*C\s*,\s*D\s*\)|\b(?:zpk|lti|ZerosPolesGain)\(\s*z\s*,\s*p\s*,\s*k\s*\)`)
-)
-
-const ratioNames = `\s*(?:num|b)\s*,\s*(?:den|a)\b\s*`
-
-// checkDomain refuses to read in z what the file calls continuous, unless it also says that the design was discretized.
-func (d *document) checkDomain(c *choice) error {
-	at := d.findRemark(stillInS, nil)
-	if at == nil && d.findRemark(discretized, nil) == nil {
-		at = d.findRemark(inS, notInS)
-		if at == nil && !c.has(sampleTime) && !c.has(sampleRate) {
-			at = d.findRemark(hintOfS, notInS)
-		}
-	}
-	if at == nil || !c.hasFeedback() {
-		return nil
-	}
-	return d.errorf(at[0], "this suggests that the design is in s; say how to discretize it, or give the layout %s to read it in z", c.layout)
 }
 
 var (
@@ -243,10 +223,12 @@ func isLabel(words string, at []int) bool {
 
 var (
 	// The words of a recursive filter, and a use of the denominator in code.
-	recursiveWord = pattern(`(?:^|[^\pL])(?i:(iir|biquads?|poles|all[- ]pole|autoregress\w*|den|denom\w*|feedback|recursive|a_?coeff?s?))` +
+	recursiveWord = pattern(`(?:^|[^\pL])(?i:(iir|biquads?|poles|all[- ]pole|autoregress\w*|den|denom\w*|feedback|recursive|` +
+		`a_?coeff?s?))` +
 		`(?:$|[^a-z])|\b(a)\s*[\[)]|\b(b, ?a)\b`)
 	// Those of them that count in a comment too.
 	recursiveRemark = pattern(`(?i)\b(?:iir|all[- ]pole|autoregressive|biquads?|denominator coeff|butterworth|elliptic)`)
+	denominatorFile = pattern(`(?i)[-_]a\.\w+$`)
 	wordStart       = pattern(`([a-z])([A-Z])`)
 )
 
@@ -258,6 +240,9 @@ func (d *document) checkFIR(c *choice) error {
 	texts := []string{filepath.Base(d.file.Name), d.code, recursiveRemark().FindString(d.file.Text)}
 	for _, v := range d.variables {
 		texts = append(texts, v.name)
+	}
+	if denominatorFile().MatchString(texts[0]) {
+		texts[0] = "denominator"
 	}
 	match := recursiveWord().FindStringSubmatch(wordStart().ReplaceAllString(strings.Join(texts, "\n"), "$1 $2"))
 	if match == nil {

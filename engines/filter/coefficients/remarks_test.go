@@ -56,6 +56,8 @@ func TestARemarkThatAgreesChangesNothing(t *testing.T) {
 			"H = (b0 + b1 z^-1) / (1 + a1 z^-1)", "b: numerator, a: denominator", "numerator b, denominator a", "feedback controller",
 			"ascending powers of z^-1", "descending powers of z", "in negative powers of z", "a1 is not negated", "divided by a0",
 			"half-band, 2 pole(s)", "Copyright Analog Devices", "16 bits with a sign bit", "a recursive low-pass", "for a feedback loop",
+			"y[n] + a1*y[n-1] = b0*x[n]", "y[n] = 0.2 x[n] - 0.9 y[n-1]", "y[n] + 0.9 y[n-1] = 0.2 x[n]", "cutoff halved",
+			"the ADC is in continuous conversion mode", "the channels run in parallel",
 		},
 		namedRow:      {"b0 b1 b2 a0 a1 a2", "each row is [b0, b1, b2, 1, a1, a2]", "sections in cascade"},
 		namedHeader:   {"low-pass at 1 kHz", "as scipy gives them"},
@@ -72,9 +74,15 @@ func TestARemarkThatAgreesChangesNothing(t *testing.T) {
 
 func TestNumbersThatMayBeHalfOfSomethingAreRefused(t *testing.T) {
 	for text, want := range map[string]string{
-		`{"z": [[-1,0],[-1,0]], "p": [[0.8,0.8],[0.8,-0.8]], "k": 0.1}`:       "two columns",
-		`{"z": [-1], "p": [[0.8,0.8]], "k": 0.1}`:                             "two columns",
-		"z = [(-1,0), (-1,0)]\np = [(0.8,0.8), (0.8,-0.8)]\nk = 0.1":          "two columns",
+		`{"z": [[-1,0],[-1,0]], "p": [[0.8,0.8],[0.8,-0.8]], "k": 0.1}`: "two columns",
+		`{"z": [-1], "p": [[0.8,0.8]], "k": 0.1}`:                       "two columns",
+		"z = [(-1,0), (-1,0)]\np = [(0.8,0.8), (0.8,-0.8)]\nk = 0.1":    "two columns",
+		"0.5, 0.5, -1.1":                       "and then a1",
+		"a = 1.1\nb = 0.2":                     "may be a pole",
+		"# b\n3 2 3 1 5 6\n# a\n1 2 3 1 5 6\n": "labels a row",
+		"float b[] = {1, 1}, a[] = {1, 0.9};\nvoid f() { w = x + a[1] * w; }": "may add the feedback",
+		"# y[n] = x[n] + 0.9 y[n-1]\nb = [1 0]\na = [1 0.9]":                  "other sign than a1",
+		"# 1 / (1 - 0.9z^-1)\nb = [1 0]\na = [1 0.9]":                         "other sign than a1",
 		"b = [0.05]\na = [-1.9 1.02]":                                         "may leave out a0",
 		"float b[] = {0.05}; float a[] = {1.9, 1.02};":                        "may leave out a0",
 		"# y[n] = b0*x[n] - a1*y[n-1]\nb = 0.05\na = 1.02":                    "starts with a0",
@@ -102,7 +110,8 @@ func TestAPlantsFileMaySayThatItIsInSButHideNoDelay(t *testing.T) {
 			t.Errorf("%q: %v", more, err)
 		}
 	}
-	for _, more := range []string{"% dead time 0.5 s", "theta = 2", ">> Td = 0.5;", ">> G = tf(num,den,'InputDelay',0.5);"} {
+	for _, more := range []string{"% dead time 0.5 s", ">> G = 10*tf(num,den);", "% discrete",
+		"theta = 2", ">> Td = 0.5;", ">> G = tf(num,den,'InputDelay',0.5);"} {
 		if _, err := Parse(source.File{Text: plant + more}, request); err == nil {
 			t.Errorf("%q is left out", more)
 		}

@@ -40,7 +40,7 @@ func (d *document) chooseUnnamed(c *choice, variables []*variable, wanted Layout
 		}
 	}
 	if !slices.ContainsFunc(lists, func(v *variable) bool { return len(v.rows) > 0 }) {
-		return d.file.ErrorAt(0, 0, "there are no coefficients; want a list of numbers, or names such as b, a or sos")
+		return d.file.ErrorAt(0, 0, "there are no coefficients; want a list of numbers, or names such as b, a or sos, outside any struct")
 	}
 	if len(lists) > 1 && slices.ContainsFunc(lists, func(v *variable) bool { return v.name != "" }) {
 		return d.errorf(lists[1].offset, "it is not clear what each list is; call them b, a, sos, g, z, p or k")
@@ -51,8 +51,12 @@ func (d *document) chooseUnnamed(c *choice, variables []*variable, wanted Layout
 		return d.undecided(lists[0].offset, readings, taken, wanted)
 	}
 	c.layout = taken[0].layout
-	if err := d.checkLabels(c.layout); err != nil {
+	if err := d.checkLabels(c.layout, len(taken[0].parts[sectionRows])); err != nil {
 		return err
+	}
+	if c.layout == Taps && wanted == Detect && d.mayBeOneSection(lists[0].numbers()) {
+		return d.errorf(lists[0].offset, "these numbers may be b0, b1, ... and then a1, a2, ...; "+
+			"name them, as in b = ... and a = ..., or give the layout fir if they are taps")
 	}
 	if taken[0].doubtful && wanted == Detect {
 		return d.errorf(lists[0].offset, "these numbers include a 1, with which a denominator may start; "+
@@ -67,6 +71,16 @@ func (d *document) chooseUnnamed(c *choice, variables []*variable, wanted Layout
 	}
 	c.subject = cmp.Or(lists[0].name, "the numbers")
 	return d.leaveOut(slices.Concat(unused, rest), c, wanted)
+}
+
+var saysTaps = pattern(`(?i)(?:\b|_)(?:fir|taps)(?:\b|_)`)
+
+// mayBeOneSection recognizes a list that could be a filter of low order without its a0, and is not called taps.
+func (d *document) mayBeOneSection(values []number) bool {
+	const highestOrder = 4
+	hasOne := slices.ContainsFunc(values, func(n number) bool { return n.value == 1 }) // then it is doubtful already
+	return len(values)%2 == 1 && len(values) <= 2*highestOrder+1 && !hasOne && !isLinearPhase(values) &&
+		!saysTaps().MatchString(d.file.Text)
 }
 
 func selected(readings []reading, wanted Layout) []reading {
