@@ -141,8 +141,10 @@ func (c CodeBlock) Bundle() (Bundle, error) { return blockBundle(c) }
 // Plain returns the lines as they are, so that they can be pasted.
 func (c CodeBlock) Plain() string { return strings.TrimRight(Printable(string(c)), "\n") }
 
-func (c CodeBlock) html() string {
-	return `<pre style="margin:6px 0;padding:6px 9px;overflow-x:auto;` + wrapBetweenWords + Neutral.tint() + `">` +
+func (c CodeBlock) html() string { return c.styled(wrapBetweenWords) }
+
+func (c CodeBlock) styled(wrapping string) string {
+	return `<pre style="margin:6px 0;padding:6px 9px;overflow-x:auto;` + wrapping + Neutral.tint() + `">` +
 		escapeHTML(c.Plain()) + "</pre>"
 }
 
@@ -154,3 +156,11 @@ func (c CodeBlock) latex() string {
 	}
 	return "\\begin{flushleft}\\ttfamily\n" + strings.Join(lines, "\\\\\n") + "\n\\end{flushleft}"
 }
+
+// Aligned is text in columns. It scrolls sideways where a CodeBlock would wrap.
+type Aligned struct{ CodeBlock }
+
+// Bundle implements View.
+func (a Aligned) Bundle() (Bundle, error) { return blockBundle(a) }
+
+func (a Aligned) html() string { return a.styled("white-space:pre;") }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math"
 	"runtime"
+	"strconv"
 	"strings"
 	"time"
 
@@ -197,6 +198,13 @@ func (c *Call) bind(positional starlark.Tuple, named []starlark.Tuple) error {
 func (p Parameter) DefaultValue() (starlark.Value, error) {
 	if value, ok := starlark.Universe[p.Default]; ok {
 		return value, nil
+	}
+	// Compiling a literal would take longer than most functions do.
+	if text, err := strconv.Unquote(p.Default); err == nil {
+		return starlark.String(text), nil
+	}
+	if number, err := strconv.Atoi(p.Default); err == nil {
+		return starlark.MakeInt(number), nil
 	}
 	return starlark.EvalOptions(&syntax.FileOptions{}, &starlark.Thread{}, p.Name, p.Default, nil)
 }

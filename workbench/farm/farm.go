@@ -7,6 +7,7 @@
 package farm
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -67,6 +68,9 @@ func Run(ctx context.Context, batch Batch, options Options, done func(index int,
 			missing = append(missing, index)
 		}
 	}
+	if err := s.write(ctx, missing); err != nil {
+		return err
+	}
 	report := func(index int, result Result) { results[index] <- result }
 	group, running := errgroup.WithContext(ctx)
 	group.Go(func() error {
@@ -94,18 +98,30 @@ type spool struct {
 	folder string
 	self   string // Assay's executable
 	order  order
+	batch  Batch
+	keys   []string // of the tasks, in the store
 }
 
-// An order is what the spool's order.json tells the workers.
+// The files that every worker reads. Each task has a file of its own, so that no worker reads them all.
+const (
+	orderFile  = "order.json"
+	sharedFile = "shared.json" // absent if the batch shares nothing
+)
+
+// An order is what holds for all the tasks of a spool.
 type order struct {
-	Batch
-	Folder string   // to work in
-	Store  store    // "" if nothing can be kept
-	Keys   []string // of the tasks, in the store
+	Deadline time.Duration
+	Folder   string // to work in
+	Store    store  // "" if nothing can be kept
+}
+
+type task struct {
+	Arguments []string
+	Key       string
 }
 
 func newSpool(batch Batch, options Options) (*spool, error) {
-	s := &spool{order: order{Batch: batch}}
+	s := &spool{order: order{Deadline: batch.Deadline}, batch: batch}
 	var err error
 	s.self, err = os.Executable()
 	if err != nil {
@@ -120,11 +136,7 @@ func newSpool(batch Batch, options Options) (*spool, error) {
 	if err != nil && options.Slurm {
 		return nil, err
 	}
-	s.order.Keys, err = keysOf(s.order, s.self)
-	if err != nil {
-		return nil, err
-	}
-	data, err := json.Marshal(s.order)
+	s.keys, err = keysOf(batch, s.order.Folder, s.self)
 	if err != nil {
 		return nil, err
 	}
@@ -132,14 +144,48 @@ func newSpool(batch Batch, options Options) (*spool, error) {
 	if err != nil {
 		return nil, err
 	}
-	return s, os.WriteFile(filepath.Join(s.folder, "order.json"), data, 0o600)
+	return s, writeJSON(filepath.Join(s.folder, orderFile), s.order)
+}
+
+// write leaves in the spool what the workers of some tasks need.
+func (s *spool) write(ctx context.Context, indices []int) error {
+	for _, index := range indices {
+		err := writeJSON(taskPath(s.folder, index), task{s.batch.Tasks[index], s.keys[index]})
+		if err := cmp.Or(err, ctx.Err()); err != nil {
+			return err
+		}
+	}
+	if s.batch.Shared == nil || indices == nil {
+		return nil
+	}
+	return os.WriteFile(filepath.Join(s.folder, sharedFile), s.batch.Shared, 0o600)
+}
+
+func writeJSON[T order | task](path string, value T) error {
+	data, err := json.Marshal(value)
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(path, data, 0o600)
+}
+
+func readJSON[T order | task | Result](path string) (value T, err error) {
+	data, err := os.ReadFile(path)
+	if err == nil {
+		err = json.Unmarshal(data, &value)
+	}
+	return value, err
+}
+
+func taskPath(folder string, index int) string {
+	return filepath.Join(folder, fmt.Sprint(index, ".task"))
 }
 
 func (s *spool) reuse(ctx context.Context, index int, options Options) (Result, bool) {
 	if options.Fresh || ctx.Err() != nil {
 		return Result{}, false
 	}
-	return s.order.Store.find(s.order.Keys[index])
+	return s.order.Store.find(s.keys[index])
 }
 
 func resultPath(folder string, index int) string {
@@ -148,8 +194,8 @@ func resultPath(folder string, index int) string {
 
 // result returns what the worker of a task has left, if it has finished.
 func (s *spool) result(index int) (result Result, found bool) {
-	data, err := os.ReadFile(resultPath(s.folder, index))
-	return result, err == nil && json.Unmarshal(data, &result) == nil
+	result, err := readJSON[Result](resultPath(s.folder, index))
+	return result, err == nil
 }
 
 // lost describes a worker that ended without a result, from the first line that it printed.

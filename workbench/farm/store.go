@@ -45,7 +45,7 @@ func openStore() (store, error) {
 	for _, entry := range entries {
 		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > keptFor && own.MatchString(entry.Name()) {
 			path := filepath.Join(folder, entry.Name())
-			if _, err := os.Stat(filepath.Join(path, "order.json")); err == nil || !entry.IsDir() {
+			if _, err := os.Stat(filepath.Join(path, orderFile)); err == nil || !entry.IsDir() {
 				_ = os.RemoveAll(path) // what cannot be removed does no harm
 			}
 		}
@@ -84,7 +84,7 @@ func (s store) keep(key string, kept entry) {
 
 // keysOf hashes, for each task, all that its result depends on besides the files that it reads:
 // the executable, the outside programs, the settings, the folder and the task itself.
-func keysOf(o order, self string) ([]string, error) {
+func keysOf(batch Batch, folder, self string) ([]string, error) {
 	common := sha256.New()
 	executable, err := os.Open(self)
 	if err != nil {
@@ -106,10 +106,10 @@ func keysOf(o order, self string) ([]string, error) {
 			fmt.Fprintf(common, "%q\n", setting)
 		}
 	}
-	fmt.Fprintf(common, "%q %q\n%s", o.Folder, inputs.VariablesIn(o.Shared), o.Shared)
+	fmt.Fprintf(common, "%q %q\n%s", folder, inputs.VariablesIn(batch.Shared), batch.Shared)
 	prefix := common.Sum(nil)
-	keys := make([]string, len(o.Tasks))
-	for index, arguments := range o.Tasks {
+	keys := make([]string, len(batch.Tasks))
+	for index, arguments := range batch.Tasks {
 		keys[index] = fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(slices.Clone(prefix), "%q", arguments)))
 	}
 	return keys, nil

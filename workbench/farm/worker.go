@@ -20,13 +20,17 @@ type Performer func(ctx context.Context, arguments []string, shared json.RawMess
 
 // Work does one task of the run whose spool is folder. It takes over the process: its working folder and its TMPDIR.
 func Work(ctx context.Context, folder string, index int, perform Performer) error {
-	var o order
-	data, err := os.ReadFile(filepath.Join(folder, "order.json"))
-	if err := errors.Join(err, json.Unmarshal(data, &o)); err != nil {
+	o, err := readJSON[order](filepath.Join(folder, orderFile))
+	if err != nil {
 		return err
 	}
-	if index < 0 || index >= len(o.Tasks) {
-		return fmt.Errorf("there is no task %d", index)
+	own, err := readJSON[task](taskPath(folder, index))
+	if err != nil {
+		return fmt.Errorf("there is no task %d: %w", index, err)
+	}
+	shared, err := os.ReadFile(filepath.Join(folder, sharedFile))
+	if err != nil && !errors.Is(err, os.ErrNotExist) {
+		return err
 	}
 	scratch, err := os.MkdirTemp("", "assay-worker-")
 	if err != nil {
@@ -37,32 +41,31 @@ func Work(ctx context.Context, folder string, index int, perform Performer) erro
 		return err
 	}
 	ctx, record := inputs.Start(ctx, scratch)
-	if inputs.HidesInputs(o.Shared) {
+	if inputs.HidesInputs(shared) {
 		record.MarkVolatile()
 	}
-	result := o.perform(ctx, index, perform)
+	result := o.perform(ctx, own.Arguments, shared, perform)
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
 	if set, reusable := record.Finish(); reusable && !result.TimedOut {
-		o.Store.keep(o.Keys[index], entry{result, set})
+		o.Store.keep(own.Key, entry{result, set})
 	}
-	data, err = json.Marshal(result)
+	data, err := json.Marshal(result)
 	if err != nil {
 		return err
 	}
 	return atomicfile.Write(resultPath(folder, index), data)
 }
 
-func (o order) perform(ctx context.Context, index int, perform Performer) Result {
-	arguments := o.Tasks[index]
-	if o.Shared == nil {
+func (o order) perform(ctx context.Context, arguments []string, shared json.RawMessage, perform Performer) Result {
+	if shared == nil {
 		noteArguments(inputs.Of(ctx), arguments)
 	}
 	start := time.Now()
 	finished := make(chan Result, 1)
 	go func() {
-		status, stdout := perform(ctx, arguments, o.Shared)
+		status, stdout := perform(ctx, arguments, shared)
 		finished <- Result{Status: status, Stdout: stdout}
 	}()
 	var deadline <-chan time.Time

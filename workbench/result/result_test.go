@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"regexp"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -166,3 +168,22 @@ func TestTheJSONOfManyLongTracesIsBounded(t *testing.T) {
 		t.Errorf("traces kept: %v, want %v", kept, want)
 	}
 }
+
+func TestAWideTraceKeepsItsWaveformAndSaysWhatItsTableLeavesOut(t *testing.T) {
+	wide := &result.Trace{Run: longRun{}}
+	for index := range 1000 {
+		wide.Shown = append(wide.Shown, result.Row{Name: fmt.Sprint("r", index), Text: strconv.Itoa})
+	}
+	bundle, err := wide.View().Bundle()
+	markup := regexp.MustCompile(`src="data:[^"]*"`).ReplaceAllString(bundle.HTML, "")
+	if err != nil || len(markup) > 1<<18 || len(bundle.Waveforms) != 1 {
+		t.Fatalf("got %d bytes of markup, %d waveforms, %v", len(markup), len(bundle.Waveforms), err)
+	}
+	if !regexp.MustCompile(`leaves out steps 0 to 187;.*\s+step +188 [^\n]* 199\n`).MatchString(bundle.Text) {
+		t.Errorf("got %.300s", bundle.Text)
+	}
+}
+
+type longRun struct{ result.Run }
+
+func (longRun) Len() int { return 200 }

@@ -15,6 +15,10 @@ const (
 	stepsPerTable = 12
 	maxTabulated  = 10 * stepsPerTable // steps in the tables of a view; the last ones are kept
 	maxDrawn      = 24                 // rows in the waveform of a view
+
+	// A result shows several traces, and must stay within what a browser can take.
+	maxTabulatedBytes = 150 << 10 // of the tables as text; the last table is kept whatever it takes
+	maxMarkedUp       = 1500      // values; more are shown as text, since markup takes twenty times the room
 )
 
 // View returns the trace's title, if it has one, and its body.
@@ -132,17 +136,32 @@ func (t *Trace) table(from, to int) plotting.Table {
 }
 
 func (t *Trace) stepTables() plotting.Page {
-	var page plotting.Page
 	first := max(t.From, t.end()-maxTabulated)
 	if t.Chosen {
 		first = t.From
 	}
-	if first > t.From {
-		page = append(page,
-			plotting.Note(fmt.Sprintf("This leaves out %ss %d to %d; table() and the VCD have them.", t.stepName(), t.From, first-1)))
-	}
+	var page plotting.Page
 	for from := first; from < t.end(); from += stepsPerTable {
 		page = append(page, t.table(from, min(from+stepsPerTable, t.end())))
+	}
+	if (t.end()-first)*len(t.varying()) > maxMarkedUp {
+		var texts []string
+		room := maxTabulatedBytes
+		for _, table := range slices.Backward(page) {
+			text := plotting.PlainText(table)
+			room -= len(text)
+			if room < 0 && texts != nil && !t.Chosen {
+				break
+			}
+			texts = append(texts, text)
+		}
+		first += stepsPerTable * (len(page) - len(texts))
+		slices.Reverse(texts)
+		page = plotting.Page{plotting.Aligned{CodeBlock: plotting.CodeBlock(strings.Join(texts, "\n\n"))}}
+	}
+	if first > t.From {
+		note := fmt.Sprintf("This leaves out %ss %d to %d; table() and the VCD have them.", t.stepName(), t.From, first-1)
+		return append(plotting.Page{plotting.Note(note)}, page...)
 	}
 	return page
 }

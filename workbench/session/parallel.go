@@ -169,7 +169,7 @@ func (e *execution) receive(call *cell.Call, result farm.Result) (starlark.Value
 // Apply is one call of a parallel map, as a worker makes it. It takes the parcels of a function and an item.
 func (s *Session) Apply(ctx context.Context, function, item []byte) (stdout string) {
 	var given answer
-	given.Failure = s.execute(ctx, "", silence{}, func(e *execution) (err error) {
+	given.Failure = s.execute(ctx, "", kernel.Silent(), func(e *execution) (err error) {
 		given.Values, err = e.apply(function, item)
 		return err
 	})
@@ -212,11 +212,3 @@ func (e *execution) apply(encoded ...[]byte) (parcel.Parcel, error) {
 	sender.Snapshots = true
 	return sender.Pack(e.ctx, append(values, returned))
 }
-
-// silence is the output of a worker, whose function shows everything through a capture.
-type silence struct{}
-
-func (silence) Stream(string, string)  {}
-func (silence) Display(kernel.Display) {}
-func (silence) Update(kernel.Display)  {}
-func (silence) Result(kernel.Display)  {}

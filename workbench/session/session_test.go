@@ -121,6 +121,7 @@ func TestRunawayMemoryFailsOnlyItsCell(t *testing.T) {
 		"s = 'x'\nwhile True: s += s":                 "Error",
 		"s = [1]\nwhile True: s.extend(s)":            "Error",
 		"s = list(('x' * 16000000).codepoints())":     "MemoryError",
+		"def f(n): return sorted([n], key=f)\nf(0)":   "MemoryError",
 		"s = zip(*[range(100000)] * 10000)":           "MemoryError",
 	} {
 		if _, failure := execute(t.Context(), s, 1, code); failure == nil || failure.Name != want {

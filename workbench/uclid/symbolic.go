@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 
 	"go.starlark.net/starlark"
 
@@ -24,6 +25,9 @@ type Symbolic struct {
 	start system.Start
 	names []string
 	terms [][]logic.Term // by step, then by name
+	// printed returns the text of the terms by step and name, and the parts that they share. Its callers must not change them.
+	printed func() ([][]string, []logic.Definition)
+	size    func() int
 }
 
 // Symbolic simulates the given expressions or, with none, every state variable.
@@ -52,13 +56,12 @@ func (m *Model) Symbolic(ctx context.Context, steps int, start system.Start, sho
 	for _, shown := range signals {
 		simulation.names = append(simulation.names, shown.Name)
 	}
+	simulation.printed = sync.OnceValues(simulation.print)
+	simulation.size = sync.OnceValue(func() int { return m.Store.Size(slices.Concat(simulation.terms...)...) })
 	return simulation, nil
 }
 
-func (s *Symbolic) size() int { return s.model.Store.Size(slices.Concat(s.terms...)...) }
-
-// printed returns the text of the terms by step and name, and the parts that they share.
-func (s *Symbolic) printed() ([][]string, []logic.Definition) {
+func (s *Symbolic) print() ([][]string, []logic.Definition) {
 	flat, definitions := s.model.Store.Print(slices.Concat(s.terms...)...)
 	byStep := make([][]string, len(s.terms))
 	for step := range byStep {
@@ -89,7 +92,7 @@ func (s *Symbolic) View() plotting.View {
 			table.Add(plotting.Int(step), plotting.Code(s.names[index]), plotting.Code(text))
 		}
 	}
-	definitions = slices.DeleteFunc(definitions, func(d logic.Definition) bool { return pending[d.Name] == "" })
+	definitions = slices.DeleteFunc(slices.Clone(definitions), func(d logic.Definition) bool { return pending[d.Name] == "" })
 	origin := "initialisation"
 	if s.start == system.Arbitrary {
 		origin = "any state"

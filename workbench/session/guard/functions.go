@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -109,15 +110,20 @@ func (g *Guard) sorted(
 	if reverse {
 		before = syntax.GT
 	}
-	slices.SortStableFunc(entries, func(a, b entry) int { // which only asks whether the result is negative
-		precedes, err := g.compare(before, a.key, b.key, 0)
+	// Of two entries, the later one goes first only if its key is before the other's. That makes the quicker sort a stable one.
+	slices.SortFunc(entries, func(a, b entry) int {
+		order := cmp.Compare(a.index, b.index)
+		if order > 0 {
+			a, b = b, a
+		}
+		overtakes, err := g.compare(before, b.key, a.key, 0)
 		if err != nil {
 			g.abort(fmt.Errorf("sorted: %w", err))
 		}
-		if precedes {
-			return -1
+		if overtakes {
+			return -order
 		}
-		return 0
+		return order
 	})
 	ordered := make([]starlark.Value, len(entries))
 	for position, entry := range entries {

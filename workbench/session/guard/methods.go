@@ -5,13 +5,14 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"go.starlark.net/starlark"
 )
 
 // guardedMethods are those of strings, lists, dicts and sets that can build, compare or hash something huge.
 var guardedMethods = []string{
-	"join", "replace", "format", "split", "rsplit", "splitlines",
+	"join", "replace", "format", "split", "rsplit", "splitlines", "strip", "lstrip", "rstrip",
 	"extend", "index", "remove",
 	"get", "pop", "setdefault", "update",
 	"add", "discard", "union", "intersection", "difference", "symmetric_difference", "issubset", "issuperset",
@@ -63,7 +64,7 @@ func (r receiver) Attr(name string) (starlark.Value, error) {
 	return prepared(method, replacing(r.guard.pollKeys)), nil
 }
 
-// checkStringMethod refuses a call whose result would be too large. It leaves wrong arguments for the method to report.
+// checkStringMethod refuses a call whose result or work would be too large. It leaves wrong arguments for the method to report.
 func (g *Guard) checkStringMethod(text, name string, positional starlark.Tuple, named []starlark.Tuple) error {
 	const pieceBytes = 3 * elementBytes // a piece is a string, a copy of that, and an element
 	var first starlark.Value = starlark.None
@@ -86,6 +87,8 @@ func (g *Guard) checkStringMethod(text, name string, positional starlark.Tuple, 
 		}
 	case "format":
 		return g.checkFormat(text, slices.Concat(positional, slices.Concat(named...)))
+	case "strip", "lstrip", "rstrip":
+		return checkStrip(text, pattern)
 	case "splitlines":
 		bytes = pieceBytes * float64(strings.Count(text, "\n"))
 	case "split", "rsplit":
@@ -96,6 +99,16 @@ func (g *Guard) checkStringMethod(text, name string, positional starlark.Tuple, 
 		}
 	}
 	return g.checkBytes(bytes)
+}
+
+// checkStrip is needed because, unless all the characters to strip are ASCII, they are searched for each one of the text.
+func checkStrip(text, characters string) error {
+	const maxSteps = 1 << 32
+	isASCII := utf8.RuneCountInString(characters) == len(characters) && utf8.ValidString(characters)
+	if !isASCII && float64(len(text))*float64(len(characters)) > maxSteps {
+		return fmt.Errorf("stripping any of %d bytes from a text of %d would take too long", len(characters), len(text))
+	}
+	return nil
 }
 
 // atMost lowers a count to the limit that a call has at the given index of its arguments, if it has one.

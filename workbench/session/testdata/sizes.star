@@ -101,4 +101,7 @@ expect(twin in {key: 1})
 {key: 7}
 # shows: ,\): 7}
 # ---
+expect("éaé".strip("é"), "a")
+("a" * 1000000).strip("é" * 100000 + "a")  ### "would take too long"
+# ---
 while True: display("x" * 40000)  ### "has shown 48 MiB"
