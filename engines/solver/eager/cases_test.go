@@ -15,7 +15,6 @@ import (
 	"assay/engines/base/budget"
 	"assay/engines/base/source"
 	"assay/engines/base/verdict"
-	"assay/engines/certificate/lrat"
 	"assay/engines/logic"
 	"assay/engines/solver"
 	"assay/engines/solver/eager"
@@ -201,7 +200,7 @@ func TestBoundedCheckingTakesLinearWork(t *testing.T) {
 }
 
 // So many reads of one memory are made consistent on demand.
-func TestRefutationsAreAccepted(t *testing.T) {
+func TestManyReadsOfOneMemoryAreDecided(t *testing.T) {
 	s := logic.NewStore()
 	word := s.BitVecSort(8)
 	memory, first := s.NewVar("m", s.ArraySort([]logic.Sort{word}, word)), s.NewVar("i", word)
@@ -214,10 +213,8 @@ func TestRefutationsAreAccepted(t *testing.T) {
 	}
 	for want, goal := range map[solver.Status]logic.Term{solver.Sat: logic.True,
 		solver.Unsat: s.Distinct(s.Select(memory, first), s.Select(memory, last))} {
-		var checker lrat.Checker
-		result, err := eager.Refute(t.Context(), s, append(formulas, goal), 0, &checker)
-		if refuted := checker.Refutes() == nil; err != nil || result.Status != want || refuted != (want == solver.Unsat) {
-			t.Errorf("got %+v, %v, and a refutation: %v; want %v", result, err, refuted, want)
+		if result := decide(t, eager.New(s), solver.Query{Assume: append(formulas, goal)}); result.Status != want {
+			t.Errorf("got %+v, want %v", result, want)
 		}
 	}
 }

@@ -25,14 +25,11 @@ func ExportDIMACS(ctx context.Context, out io.Writer, store *logic.Store, formul
 	return clauses.write(out)
 }
 
-// A clauseList is a Recorder that keeps the clauses and ignores the proof.
+// A clauseList keeps the clauses of a reduction.
 type clauseList struct {
 	literals         []int32 // each clause ends with 0
 	variables, count int32
 }
-
-func (c *clauseList) Derive(int32, []int32, []int32) {}
-func (c *clauseList) Delete(int32)                   {}
 
 // Add keeps a clause. The SAT solver's first variable is never used, so the others move down by one.
 func (c *clauseList) Add(clause ...int32) {

@@ -19,7 +19,6 @@ import (
 
 	"assay/engines/base/budget"
 	"assay/engines/logic"
-	"assay/engines/sat"
 	"assay/engines/solver"
 	"assay/engines/solver/eager/effort"
 )
@@ -34,7 +33,6 @@ type Solver struct {
 	answered   bool     // some check has been
 	abstract   bool     // arithmetic is taken as uninterpreted
 	problem    *problem // the assertions and earlier assumptions, if still usable
-	recorder   Recorder
 	// workPerTerm is the most that building a new problem has cost for each of its terms.
 	workPerTerm budget.Work
 }
@@ -69,7 +67,7 @@ func (s *Solver) Check(ctx context.Context, query solver.Query) (solver.Result, 
 func (s *Solver) Decide(ctx context.Context, query solver.Query) (solver.Result, error) {
 	work := allowance{limit: query.Limit()}
 	result, err := s.attempt(ctx, query, &work)
-	if outside, ok := errors.AsType[*effort.OutsideError](err); ok && outside.Arithmetic && s.recorder == nil {
+	if outside, ok := errors.AsType[*effort.OutsideError](err); ok && outside.Arithmetic {
 		s.abstract = true
 		result, err = s.attempt(ctx, query, &work)
 	}
@@ -138,27 +136,11 @@ func (s *Solver) problemFor(query solver.Query) *problem {
 		return p
 	}
 	p := newProblem(s.store)
-	p.expander.Abstract, p.recorder = s.abstract, s.recorder
+	p.expander.Abstract = s.abstract
 	// Formulas that always hold simplify further, so the assumptions of a first
 	// check, which is often the only one, are taken as assertions.
 	if !s.answered && !query.Core {
 		p.fixed = slices.Clone(query.Assume)
 	}
 	return p
-}
-
-// A Recorder takes the clauses of a reduction and the steps of their refutation, as lrat.Checker does.
-// Clauses and steps may alternate, and are numbered from 1 in one sequence.
-type Recorder interface {
-	sat.Proof
-	Add(clause ...int32)
-}
-
-// Refute decides some formulas within an amount of work, or without limit if that is 0.
-// After Unsat, the recorder has been given clauses that are satisfiable if the formulas are, and a
-// derivation of the empty clause. Whoever checks that still trusts the reduction to clauses, but no search.
-// Integer arithmetic beyond counters is not attempted.
-func Refute(ctx context.Context, store *logic.Store, formulas []logic.Term, work budget.Work, recorder Recorder) (solver.Result, error) {
-	s := &Solver{store: store, assertions: formulas, recorder: recorder}
-	return s.Check(ctx, solver.Query{Work: work})
 }

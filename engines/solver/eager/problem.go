@@ -30,7 +30,7 @@ type problem struct {
 	spoiled   bool         // a stage was stopped halfway
 	fixed     []logic.Term // assumptions that were taken as assertions, so that no other check can follow
 	staleness solver.Staleness
-	recorder  Recorder
+	recorder  *clauseList // if set, it keeps the clauses
 
 	expander *expand.Expander
 	taken    int          // assertions
@@ -140,12 +140,8 @@ func (p *problem) restartEncoding() {
 		p.meter.Steps((graph.Len()-counted)/nodesPerStep + aig.PollInterval/requestsPerStep)
 		counted = graph.Len()
 	}
-	search := sat.New()
-	if p.recorder != nil {
-		search = sat.NewWithProof(p.recorder)
-	}
 	p.graph, p.encoded = graph, 0
-	p.search = solve.New(graph, search)
+	p.search = solve.New(graph, sat.New())
 	p.search.OneSided = true
 	p.search.OnClause = p.noteClause
 	p.encoder = encode.New(p.store, &p.meter, graph, p.search.Require, p.options)

@@ -1,0 +1,9 @@
+package mapping
+
+import (
+	"testing"
+
+	"assay/engines/base/seedtest"
+)
+
+func TestMain(m *testing.M) { seedtest.Main(m) }

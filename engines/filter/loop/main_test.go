@@ -1,0 +1,9 @@
+package loop
+
+import (
+	"testing"
+
+	"assay/engines/base/seedtest"
+)
+
+func TestMain(m *testing.M) { seedtest.Main(m) }
