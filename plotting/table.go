@@ -8,8 +8,6 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
-
-	"assay/engines/base/files/atomicfile"
 )
 
 // How much of a table is displayed. CSV and LaTeX always hold all of it.
@@ -315,9 +313,6 @@ func (t Table) CSV() []byte {
 	writer.Flush()
 	return out.Bytes()
 }
-
-// SaveCSV writes the whole table to a file.
-func (t Table) SaveCSV(path string) error { return atomicfile.Write(path, t.CSV()) }
 
 func csvField(cell Cell) string {
 	if cell.Exact != "" {

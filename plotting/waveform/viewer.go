@@ -70,6 +70,9 @@ func (w Waveform) record(steps int) recording {
 		recorded.Omission = "Holding " + w.describeStretch(from, to) + "."
 	}
 	for _, signal := range w.Signals {
+		if signal.ViewerOnly {
+			recorded.Title = "" // it tells of the picture's choice of signals
+		}
 		recorded.Tracks = append(recorded.Tracks, signal.track(from, to))
 	}
 	return recorded

@@ -38,7 +38,7 @@ type Signal struct {
 
 	// The rest is for the viewer.
 
-	// ViewerOnly leaves the signal out of the picture and the text.
+	// ViewerOnly leaves the signal out of the picture and the text. The Title should then say so; the viewer drops it.
 	ViewerOnly bool
 	// Width, in bits, lets the viewer change the radix of values written as 12, -3, 0x0C, 0b1100 or 8'h0c.
 	Width int

@@ -3,6 +3,7 @@ package session
 import (
 	"fmt"
 	"maps"
+	"math"
 	"path/filepath"
 	"slices"
 
@@ -86,15 +87,17 @@ func (s *Session) judgeParts(value starlark.Value, fails func(starlark.Value) bo
 }
 
 func errCheck(value starlark.Value) error {
-	return fmt.Errorf("the check gives %s; use expect if that is the right answer", cell.Brief(value))
+	return fmt.Errorf("the check gives %s (if that is the right answer, use expect)", cell.Brief(value))
 }
 
-// isFailure recognizes False, a result that does not hold, and the verdict or status of one.
+// isFailure recognizes False, NaN, a result that does not hold, and the verdict or status of one.
 func isFailure(value starlark.Value) bool {
 	switch value := value.(type) {
 	case starlark.String:
 		holds := slices.Contains([]starlark.String{"proved", "bounded", "sat", "reproducible"}, value)
 		return !holds && slices.Contains(builtins.VerdictWords(), string(value))
+	case starlark.Float:
+		return math.IsNaN(float64(value))
 	case cell.Object:
 		outcome, isResult := value.Outcome()
 		return isResult && !outcome.Holds

@@ -9,7 +9,7 @@ import (
 // The helpers that the checks of a class call; see checks.go.
 const (
 	answerName = "$answer" // judges an expression that is not a check's last line
-	unusedName = "$unused" // judges what a call there returns
+	unusedName = "$unused" // judges what a call returns that is not one of its last steps
 	effectName = "$effect" // tells a call that is made for its effect from one that failed to answer
 )
 
@@ -19,7 +19,7 @@ var lookUps = []string{"get", "getattr", "pop", "setdefault"}
 // judgeEveryExpression makes each expression statement one that can fail the check, since its value would be lost.
 // The last line is left for the cell to show and judge.
 func (s *Session) judgeEveryExpression(tree *syntax.File) {
-	final := finalExpression(tree)
+	final, last := finalExpression(tree), lastSteps(tree.Stmts)
 	syntax.Walk(tree, func(node syntax.Node) bool {
 		statement, ok := node.(*syntax.ExprStmt)
 		if !ok {
@@ -32,7 +32,7 @@ func (s *Session) judgeEveryExpression(tree *syntax.File) {
 		switch {
 		case statement == final:
 			s.markEffects(&statement.X)
-		case isCall:
+		case isCall && !slices.Contains(last, syntax.Stmt(statement)):
 			statement.X = callHelper(unusedName, statement.X)
 		default:
 			s.markEffects(&statement.X)
@@ -40,6 +40,22 @@ func (s *Session) judgeEveryExpression(tree *syntax.File) {
 		}
 		return false
 	})
+}
+
+// lastSteps returns the last statement or, if that is a loop or a branch, the last ones within it.
+func lastSteps(statements []syntax.Stmt) []syntax.Stmt {
+	if len(statements) == 0 {
+		return nil
+	}
+	switch last := statements[len(statements)-1].(type) {
+	case *syntax.ForStmt:
+		return lastSteps(last.Body)
+	case *syntax.WhileStmt:
+		return lastSteps(last.Body)
+	case *syntax.IfStmt:
+		return slices.Concat(lastSteps(last.True), lastSteps(last.False))
+	}
+	return statements[len(statements)-1:]
 }
 
 // markEffects sends through $effect each call that may be made for its effect, and whose value is the expression's or a part of it.

@@ -21,6 +21,7 @@ func TestACheckThatEndsInAFalseValueFails(t *testing.T) {
 		"bits == 12\nbits == 11": false, "if bits:\n    bits == 12": false, "bits == 11\nbits < 12": true,
 		"(bits == 12)\nTrue": false, "not bits\nTrue": false, "even(bits)\nTrue": false, "unsolved(1)\nbits == 11": true,
 		"unsolved(1)": false, "sly(1)": false, "answers.get('q1')": false, "[unsolved][0](1)": false, "[unsolved(x) for x in [1]]": false,
+		"for x in [1]:\n    unsolved(x)": false, "for x in [1]:\n    expect(x, 1)": true, "float('nan')": false,
 		"[None]": false, "{'a': [[bits == 12]]}": false, "set([False])": false, "{False: 1}": true, "'irreproducible'": false,
 		"[expect(x) for x in [True]]": true, "expect(True), print(1)": true, "[].append(1)": true,
 		"def own():\n    'Checks.'\n    expect(True)\nown()": true, "def own():\n    bits == 12\nown()": false,

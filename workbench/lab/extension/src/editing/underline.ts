@@ -27,10 +27,12 @@ export function underline(view: EditorView, place: Position, message: string): v
   const before = Array.from(line.text)
     .slice(0, place.column - 1)
     .join('');
-  const token = /^\s*(\w+|\S)/u.exec(line.text.slice(before.length))?.[0];
+  const rest = line.text.slice(before.length);
+  const token = /^\s*(\w+|\S)/u.exec(rest)?.[0];
+  const callee = rest.startsWith('(') ? (/\w+$/.exec(before)?.[0] ?? '') : ''; // a failed call is placed at its bracket
   // An error past the last token, such as a missing brace, marks the last character before it.
   const to = token ? line.from + before.length + token.length : doc.sliceString(0, line.to).trimEnd().length;
-  const from = to - (token?.trimStart().length ?? 1);
+  const from = to - (token?.trimStart().length ?? 1) - callee.length;
   if (from < 0) {
     return;
   }

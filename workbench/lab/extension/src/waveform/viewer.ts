@@ -33,16 +33,20 @@ export class Viewer {
     this.layOut();
   });
   private readonly scene: Scene;
+  private readonly tracks: Track[]; // if not all fit, those that the failure is about come first
   private hasOpened = false;
   private frame: number | undefined;
 
   constructor(recording: Recording) {
     const viewport = new Viewport(recording.firstStep, recording.firstStep + recording.length);
     const cursor = viewport.clampStep(recording.mark?.step ?? recording.window?.to ?? viewport.first);
-    const rows = recording.tracks;
+    const mustScroll = recording.tracks.length > MOST_ROWS;
+    this.tracks = mustScroll ? [...recording.tracks].sort((a, b) => Number(b.strong) - Number(a.strong)) : recording.tracks;
+    const rows = this.tracks;
     this.scene = { recording, rows, selected: undefined, viewport, cursor, radix: 'as written', scrollTop: 0, namesWidth: 0, margin: 0 };
     this.node.dataset.lmSuppressShortcuts = 'true'; // the keys are the viewer's, and not the notebook's
-    const heading = [recording.title, recording.omission].filter(Boolean).map(text => element('div', {}, text));
+    const count = mustScroll ? `${rows.length} signals; scroll or search for the others.` : '';
+    const heading = [recording.title, recording.omission, count].filter(Boolean).map(text => element('div', {}, text));
     this.node.append(...heading, this.toolbar(), this.scroller, this.slider, this.status);
     this.listen();
     this.resizes.observe(this.scroller);
@@ -104,7 +108,7 @@ export class Viewer {
     };
     this.search.oninput = () => {
       const name = this.query().name.toLowerCase();
-      this.showRows(this.scene.recording.tracks.filter(track => track.name.toLowerCase().includes(name)));
+      this.showRows(this.tracks.filter(track => track.name.toLowerCase().includes(name)));
     };
     this.search.onkeydown = event => {
       if (event.key === 'Enter') {

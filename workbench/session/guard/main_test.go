@@ -1,0 +1,9 @@
+package guard_test
+
+import (
+	"testing"
+
+	"assay/engines/base/seedtest"
+)
+
+func TestMain(m *testing.M) { seedtest.Main(m) }
