@@ -30,6 +30,7 @@ type group struct {
 	solver   unroll.Solver
 	spent    budget.Work
 	patience budget.Work
+	singly   bool // its goals are slow at the last step, so each is asked about alone
 }
 
 type search struct {
@@ -81,6 +82,9 @@ func (s *search) ask(ctx context.Context, g *group, goals []int, patience budget
 }
 
 func (s *search) advance(ctx context.Context, g *group) error {
+	if g.singly {
+		return s.split(ctx, g)
+	}
 	answer, err := s.ask(ctx, g, g.goals, g.patience)
 	switch {
 	case err != nil || answer.Status == solver.Sat:
@@ -121,7 +125,12 @@ func (s *search) split(ctx context.Context, g *group) error {
 			s.gaveUp = &engine.Limit{Reason: answer.Reason}
 		}
 	}
-	if len(cleared) == 0 {
+	// At the last step the slow goals hold up no others, so they keep the solver and what it has learnt.
+	g.singly = g.step == s.problem.Last
+	if g.singly && len(cleared) > 0 {
+		s.turn.Report(engine.Finding{Goals: cleared, Method: engine.BMC, Depth: g.step + 1})
+	}
+	if g.singly || len(cleared) == 0 {
 		g.goals, g.patience = slow, 2*g.patience
 		return nil
 	}
