@@ -27,7 +27,7 @@ type CoefficientError struct {
 
 func (e *CoefficientError) Error() string {
 	if e.Needed.Width() > fixed.MaxWidth {
-		return fmt.Sprintf("%s; that would take %d bits, so try a cascade or fewer fraction bits", e.Problem, e.Needed.Width())
+		return fmt.Sprintf("%s; that would take %d bits, so try fewer fraction bits, or a cascade if this is none", e.Problem, e.Needed.Width())
 	}
 	return fmt.Sprintf("%s; coefficients in %v would do", e.Problem, e.Needed)
 }

@@ -34,7 +34,8 @@ func (d *document) checkDomain(c *choice) error {
 	if at == nil || !c.hasFeedback() {
 		return nil
 	}
-	return d.errorf(at[0], "this suggests that the design is in s; say how to discretize it, or give the layout %s to read it in z", c.layout)
+	return d.errorf(at[0], "this suggests that the design is in s; say how to discretize it, "+
+		"or give the layout %s to read it in z", c.layout)
 }
 
 var inZ = pattern(`(?i)discrete|\bz[- ](?:domain|plane)|\(z\)`)

@@ -13,8 +13,8 @@ import (
 // checkConventions refuses a design whose numbers or words suggest that its author meant another one.
 // Giving the layout says to read it as it stands.
 func (d *document) checkConventions(c *choice, found *Design, request Request) error {
-	if request.Layout != Detect {
-		return nil
+	if err := d.checkScales(c); err != nil || request.Layout != Detect {
+		return err
 	}
 	err := d.checkRemarks(c)
 	if request.Plant {
@@ -27,6 +27,24 @@ func (d *document) checkConventions(c *choice, found *Design, request Request) e
 		return d.checkNotInZ()
 	}
 	return cmp.Or(d.checkDomain(c), d.checkDenominators(c, found), d.checkEquations(found))
+}
+
+// A line that gives a polynomial's fixed-point format, as MATLAB's "Numerator : s16,14" does, with the bits of its fraction.
+var statedScale = pattern(`(?im)^[^\n\pL]*(num|den)(?:erator|ominator)?[ \t:=(,]+(?:in |is )?(?:[su]\d+,|Q(?:\d+\.)?)(-?\d+)\b`)
+
+// checkScales refuses integers whose numerator and denominator have different scales, which then do not cancel.
+func (d *document) checkScales(c *choice) error {
+	if c.layout != Ratio || slices.ContainsFunc(c.parts[denominator].numbers(), func(n number) bool { return isFraction(real(n.value)) }) {
+		return nil
+	}
+	stated := statedScale().FindAllStringSubmatchIndex(d.file.Text, -1)
+	bits := func(at []int) string { return d.file.Text[at[4]:at[5]] }
+	for _, at := range stated {
+		if bits(at) != bits(stated[0]) {
+			return d.errorf(at[4], "the numerator and the denominator have different scales; export the coefficients as floating point")
+		}
+	}
+	return nil
 }
 
 // checkDenominators judges the polynomials of a design in z by their numbers.
@@ -43,7 +61,7 @@ func (d *document) checkDenominators(c *choice, found *Design) error {
 	switch {
 	case b == nil:
 	case c.layout == Ratio && d.mayLackA0(b.numbers(), terms):
-		return refuse("does not start with 1, so it may leave out a0")
+		return d.errorf(a.offset, "%s may leave out a0; put 1 in front if it does, and give the layout ba only if it starts with a0", a.name)
 	case c.layout == Ratio && len(terms) == 1 && b.isScalar() && isFraction(real(terms[0].value)):
 		return refuse("is one number, so it may be a pole and not a divisor")
 	case b.numbers()[0].value == 1 && real(terms[0].value) < 1 && isBiquad(found.Sections[0]):
@@ -62,6 +80,8 @@ func (d *document) mayLackA0(b, a []number) bool {
 	mantissa, _ := math.Frexp(first)
 	isScale := first >= 1 && (mantissa == 0.5 || !d.isCode && (len(a) == 1 || !isFraction(first)))
 	switch {
+	case d.isCode && len(a) == len(b)-1:
+		return true
 	case first == 1:
 		return false
 	case first < 0:

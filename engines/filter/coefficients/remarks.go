@@ -131,7 +131,8 @@ func (d *document) checkRemarks(c *choice) error {
 			return d.doubt(at, rule.assumed, c)
 		}
 	}
-	if at := firstPower().FindStringSubmatchIndex(d.file.Text); at != nil && at[2] >= 0 && c.layout == Ratio && strings.Contains(d.file.Text, "z^-1") {
+	at := firstPower().FindStringSubmatchIndex(d.file.Text)
+	if at != nil && at[2] >= 0 && c.layout == Ratio && strings.Contains(d.file.Text, "z^-1") {
 		return d.doubt(at, "each polynomial starts with the term that has no delay", c)
 	}
 	return cmp.Or(d.checkRoles(c), d.checkFIR(c))

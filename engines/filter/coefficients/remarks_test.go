@@ -74,9 +74,12 @@ func TestARemarkThatAgreesChangesNothing(t *testing.T) {
 
 func TestNumbersThatMayBeHalfOfSomethingAreRefused(t *testing.T) {
 	for text, want := range map[string]string{
-		`{"z": [[-1,0],[-1,0]], "p": [[0.8,0.8],[0.8,-0.8]], "k": 0.1}`: "two columns",
-		`{"z": [-1], "p": [[0.8,0.8]], "k": 0.1}`:                       "two columns",
-		"z = [(-1,0), (-1,0)]\np = [(0.8,0.8), (0.8,-0.8)]\nk = 0.1":    "two columns",
+		`{"z": [[-1,0],[-1,0]], "p": [[0.8,0.8],[0.8,-0.8]], "k": 0.1}`:                                      "two columns",
+		`{"z": [-1], "p": [[0.8,0.8]], "k": 0.1}`:                                                            "two columns",
+		"z = [(-1,0), (-1,0)]\np = [(0.8,0.8), (0.8,-0.8)]\nk = 0.1":                                         "two columns",
+		"float b[1][3] = {{1, 2, 1}}, a[1][2] = {{1.0, -0.46}};":                                             "put 1 in front",
+		"short sine_table[] = {0, 7, 10, 7, 0};":                                                             "does not say that this array holds a filter",
+		"/*\n * Numerator : s16,14\n * Denominator : s16,10\n */\nshort NUM[] = {9, 9}, DEN[] = {1024, 90};": "different scales",
 		"0.5, 0.5, -1.1":                       "and then a1",
 		"a = 1.1\nb = 0.2":                     "may be a pole",
 		"# b\n3 2 3 1 5 6\n# a\n1 2 3 1 5 6\n": "labels a row",

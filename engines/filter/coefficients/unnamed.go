@@ -43,7 +43,7 @@ func (d *document) chooseUnnamed(c *choice, variables []*variable, wanted Layout
 		return d.file.ErrorAt(0, 0, "there are no coefficients; want a list of numbers, or names such as b, a or sos, outside any struct")
 	}
 	if len(lists) > 1 && slices.ContainsFunc(lists, func(v *variable) bool { return v.name != "" }) {
-		return d.errorf(lists[1].offset, "it is not clear what each list is; call them b, a, sos, g, z, p or k")
+		return d.errorf(lists[1].offset, "it is not clear what each list is; call the numerator b and the denominator a, or use sos, g, z, p and k")
 	}
 	readings := d.readingsOf(lists, c.has(sampleTime))
 	taken := selected(readings, wanted)
@@ -53,6 +53,9 @@ func (d *document) chooseUnnamed(c *choice, variables []*variable, wanted Layout
 	c.layout = taken[0].layout
 	if err := d.checkLabels(c.layout, len(taken[0].parts[sectionRows])); err != nil {
 		return err
+	}
+	if name := lists[0].name; d.isCode && wanted == Detect && !saysFilter().MatchString(name) {
+		return d.errorf(lists[0].offset, "the name %s does not say that this array holds a filter; give the layout %s if it does", name, c.layout)
 	}
 	if c.layout == Taps && wanted == Detect && d.mayBeOneSection(lists[0].numbers()) {
 		return d.errorf(lists[0].offset, "these numbers may be b0, b1, ... and then a1, a2, ...; "+
@@ -73,7 +76,10 @@ func (d *document) chooseUnnamed(c *choice, variables []*variable, wanted Layout
 	return d.leaveOut(slices.Concat(unused, rest), c, wanted)
 }
 
-var saysTaps = pattern(`(?i)(?:\b|_)(?:fir|taps)(?:\b|_)`)
+var (
+	saysTaps   = pattern(`(?i)(?:\b|_)(?:fir|taps)(?:\b|_)`)
+	saysFilter = pattern(`(?i)coef|filt|kernel|tap|iir|biquad|pass|notch|[lhb]pf|^[hb](?:[\d_]|[lhb]p|$)`)
+)
 
 // mayBeOneSection recognizes a list that could be a filter of low order without its a0, and is not called taps.
 func (d *document) mayBeOneSection(values []number) bool {
