@@ -37,8 +37,8 @@ func (j *job) explore(ctx context.Context, states int) (budget.Work, error) {
 	}
 	j.simulated = true
 	work := j.explorer.TakeWork()
-	if run := j.explorer.Violation; run != j.doubted {
-		j.doubted = run
+	if run := j.explorer.Violation; run != j.tried {
+		j.tried = run
 		if err := j.complete(ctx, run); err != nil {
 			return work, err
 		}
@@ -66,7 +66,10 @@ func (j *job) complete(ctx context.Context, run *sample.Run) error {
 	runs := unroll.New(&pinned, system.Initial)
 	defer runs.Close()
 	answer, err := runs.Ask(ctx, unroll.Query{Step: run.Last(), Goals: j.goals}, completionWork)
-	j.undecided = answer.Status == solver.Unknown
+	j.undecided = nil
+	if answer.Status == solver.Unknown {
+		j.undecided = run
+	}
 	if err != nil {
 		return err
 	}

@@ -31,7 +31,7 @@ var errStopped = errors.New("the search was stopped")
 // minedSchedule returns the schedule that needs no given predicates.
 func (j *job) minedSchedule(ctx context.Context) *schedule {
 	s := j.newSchedule(j.minedAttempts(ctx)...)
-	inner := firstorder.New(j.System, j.solver, j.variableName)
+	inner := firstorder.New(ctx, j.System, j.solver, j.variableName)
 	if inner == nil {
 		return s
 	}
@@ -61,13 +61,16 @@ func (in *instanceSearch) isDue(attempts budget.Work) bool {
 }
 
 // advanceInstances lets the search on small instances go on to its next pause.
-func (s *schedule) advanceInstances() (outcome, error) {
+func (s *schedule) advanceInstances(ctx context.Context) (outcome, error) {
 	in := s.instances
 	if work, paused := in.resume(); paused {
 		in.work += work
 		return outcome{}, s.spend(work)
 	}
 	s.retireInstances()
+	if violation, isViolation := errors.AsType[*firstorder.Violation](in.err); isViolation {
+		return outcome{}, s.complete(ctx, s.explorer.RunOf(violation.Run))
+	}
 	switch {
 	case errors.Is(in.err, firstorder.ErrNotFound):
 		return outcome{}, nil

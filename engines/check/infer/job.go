@@ -44,8 +44,8 @@ type job struct {
 	tests     [][]logic.Term // of each given predicate: its atom, or those for less, equal and greater
 
 	simulated bool        // as far as was asked
-	doubted   *sample.Run // a violation that did not replay
-	undecided bool        // nor was it shown to be impossible
+	tried     *sample.Run // the last of the explorer's violations that was put to a solver
+	undecided *sample.Run // a violation that neither replayed nor was shown to be impossible
 }
 
 func newJob(original *system.System, set predicate.Set, notation *predicate.Notation, factory solver.Factory) *job {
@@ -150,9 +150,9 @@ func (j *job) finishReport() {
 	switch {
 	case len(j.report.Missing) > 0:
 		return
-	case j.undecided:
+	case j.undecided != nil:
 		advice = fmt.Sprintf("the simulation met a violation at step %d that no solver could decide, so the model may well be wrong%s",
-			j.doubted.Last(), j.infiniteAxiom())
+			j.undecided.Last(), j.infiniteAxiom())
 	case j.simulated && j.report.Samples == 0:
 		advice = "the simulation found no first state that meets the assumptions, so nothing guided the search" + j.infiniteAxiom()
 	default:

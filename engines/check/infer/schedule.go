@@ -64,7 +64,7 @@ func (s *schedule) run(ctx context.Context) (result outcome, err error) {
 	result.reason = "no invariant was found among the mined predicates"
 	for len(s.attempts) > 0 || s.instances != nil {
 		if s.instances != nil && (len(s.attempts) == 0 || s.instances.isDue(s.searched+s.sampling+s.exploring)) {
-			found, err := s.advanceInstances()
+			found, err := s.advanceInstances(ctx)
 			if err != nil || found.method != "" {
 				return found, err
 			}

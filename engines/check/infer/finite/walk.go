@@ -24,10 +24,16 @@ type Walker struct {
 	starter  *solve.Solver
 	starts   []aig.Patterns // first states
 	walks    int
-	eager    []uint64 // for each step, the walks that take it whenever they can
-	steady   []uint64 // for each input, the walks that seldom change it, and so take several steps about one thing
+	eager    []uint64 // for each step, the walks that choose it often
+	waiting  []uint64 // for each step, the walks that have chosen it
+	hasty    uint64   // the walks that soon choose again
+	steady   []uint64 // for each input, the walks in which it counts up slowly, so that they finish one round before the next
+	slowness int      // a steady input changes once in two to the power of so many steps
 	order    []int    // of the actions
 	next     []uint64
+	first    aig.Patterns // the states in which the present walks began
+	history  []moment     // since then
+	now      int          // the place of the present moment in that
 	steps    int64
 	reported budget.Work
 }
@@ -35,7 +41,7 @@ type Walker struct {
 // NewWalker returns a walker, which must be started or placed before it walks.
 func NewWalker(in *Instance, random *rand.Rand) *Walker {
 	w := &Walker{Instance: in, graph: in.Graph.Clone(), random: random, eager: make([]uint64, len(in.Steps))}
-	w.steady = make([]uint64, len(in.inputWords))
+	w.steady, w.waiting = make([]uint64, len(in.inputWords)), make([]uint64, len(in.Steps))
 	w.Values, w.next = make(aig.Patterns, w.graph.Len()), make([]uint64, len(in.State))
 	for number := range in.system.Actions {
 		w.order = append(w.order, 1+number)
@@ -85,25 +91,26 @@ func (w *Walker) StartWith(ctx context.Context, holds func(input aig.Lit) bool) 
 // Place begins new walks in the state after a step, given the inputs of the graph before it.
 func (w *Walker) Place(step Step, holds func(input aig.Lit) bool) {
 	for _, input := range slices.Concat(w.State, w.Rigid, w.Inputs) {
-		w.Values[input.Node()] = 0
-		if holds(input) {
-			w.Values[input.Node()] = ^uint64(0)
-		}
+		w.set(input, holds(input))
 	}
-	w.takeEverywhere(step)
+	w.evaluate()
+	w.enter(step)
 	w.begin()
 }
 
 func (w *Walker) begin() {
-	w.Failed = 0
+	const slowest = 8
+	w.Failed, w.hasty, w.slowness = 0, w.random.Uint64(), 1+w.random.IntN(slowest)
+	w.first, w.now = append(w.first[:0], w.Values...), 0
+	clear(w.waiting)
 	for number := range w.eager {
 		w.eager[number] = w.random.Uint64()
 	}
 	for number := range w.steady {
-		w.steady[number] = w.random.Uint64()
+		w.steady[number] = w.random.Uint64() & w.random.Uint64()
 	}
 	for _, input := range w.Inputs {
-		w.Values[input.Node()] = w.random.Uint64()
+		w.Values[input.Node()] = 0
 	}
 	w.look()
 }
@@ -137,7 +144,8 @@ func (w *Walker) drawStarts(ctx context.Context, fixed []aig.Lit) bool {
 		}
 		w.steps += int64(20 * len(inputs))
 	}
-	w.takeEverywhere(w.Steps[0])
+	w.evaluate()
+	w.enter(w.Steps[0])
 	return true
 }
 
@@ -150,8 +158,13 @@ func Prefer(solver *solve.Solver, inputs []aig.Lit) {
 	}
 }
 
-func (w *Walker) takeEverywhere(step Step) {
+func (w *Walker) evaluate() {
 	w.graph.EvaluateParallel(w.Values)
+	w.steps += int64(len(w.Values) + len(w.State)*len(w.order))
+}
+
+// enter takes a step in all walks. The gates must have been evaluated.
+func (w *Walker) enter(step Step) {
 	for bit, next := range step.Next {
 		w.next[bit] = w.Values.Of(next)
 	}
@@ -167,38 +180,66 @@ func (w *Walker) enterNext() {
 // look draws inputs, and evaluates the gates.
 func (w *Walker) look() {
 	for number, word := range w.inputWords {
-		drawn := ^w.steady[number] | w.seldom()
+		carry := w.steady[number]
+		for range w.slowness {
+			carry &= w.random.Uint64()
+		}
 		for _, input := range word {
-			w.Values[input.Node()] ^= w.random.Uint64() & drawn
+			old := w.Values[input.Node()]
+			w.Values[input.Node()] = (old^carry)&w.steady[number] | w.random.Uint64()&^w.steady[number]
+			carry &= old
 		}
 	}
-	w.graph.EvaluateParallel(w.Values)
-	w.steps += int64(len(w.Values) + len(w.State)*len(w.order))
-	w.Failed |= w.Values.Of(w.Constraints) &^ w.Values.Of(w.Properties)
-	for _, failure := range w.Steps[1+len(w.order):] {
-		w.Failed |= w.Values.Of(failure.Guard)
+	w.evaluate()
+	if w.now == len(w.history) {
+		w.history = append(w.history, moment{make([]uint64, len(w.Inputs)), make([]uint64, len(w.Steps))})
 	}
+	for index, input := range w.Inputs {
+		w.history[w.now].inputs[index] = w.Values.Of(input)
+	}
+	w.Failed = w.failing()
 }
 
-// Advance lets each walk try one set of inputs, and take one of the actions that these enable, if it changes the state.
-// Each walk is eager for some actions and seldom takes the others, so that walks differ in what they do most.
+func (w *Walker) failing() uint64 {
+	walks := w.Values.Of(w.Constraints) &^ w.Values.Of(w.Properties)
+	for _, failure := range w.Steps[1+len(w.order):] {
+		walks |= w.Values.Of(failure.Guard)
+	}
+	return walks
+}
+
+// Advance lets each walk try one set of inputs for the action that it is waiting for, and take that if it changes the state.
+// A walk waits for a while, so an action that few inputs enable is taken about as often as one that all do.
+// Once a walk has failed, they all stay where they are.
 func (w *Walker) Advance() {
+	if w.Failed != 0 {
+		return
+	}
 	for bit, input := range w.State {
 		w.next[bit] = w.Values.Of(input)
 	}
-	w.random.Shuffle(len(w.order), func(i, j int) { w.order[i], w.order[j] = w.order[j], w.order[i] })
-	waiting := ^uint64(0)
+	undecided := ^uint64(0)
 	for _, number := range w.order {
 		step := w.Steps[number]
-		taking := waiting & w.Values.Of(step.Guard) & w.Values.Of(step.changes) & (w.eager[number] | w.seldom())
+		taking := w.waiting[number] & w.Values.Of(step.Guard) & w.Values.Of(step.changes)
+		w.waiting[number] &^= taking | w.seldom()&(w.hasty|w.random.Uint64()&w.random.Uint64())
+		undecided &^= w.waiting[number]
+		w.history[w.now].taking[number] = taking
 		if taking == 0 {
 			continue
 		}
 		for bit, next := range step.Next {
 			w.next[bit] ^= (w.next[bit] ^ w.Values.Of(next)) & taking
 		}
-		waiting &^= taking
+	}
+	// Each walk is eager for some actions and seldom chooses the others, so that walks differ in what they do most.
+	w.random.Shuffle(len(w.order), func(i, j int) { w.order[i], w.order[j] = w.order[j], w.order[i] })
+	for _, number := range w.order {
+		choosing := undecided & (w.eager[number] | w.seldom())
+		w.waiting[number] |= choosing
+		undecided &^= choosing
 	}
 	w.enterNext()
+	w.now++
 	w.look()
 }

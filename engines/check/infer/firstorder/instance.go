@@ -29,6 +29,7 @@ func (l *language) newInstance(size func(flat.Class) int, random *rand.Rand) (*i
 	}
 	in := &instance{Instance: grounded, provers: make([]*prover, len(grounded.Steps))}
 	err = in.Build(func() {
+		l.numberInOrder(grounded)
 		sizes := make([]int, len(l.sorts))
 		for sort, variable := range l.sorts {
 			sizes[sort] = len(in.Domain(variable))
@@ -53,7 +54,7 @@ func (l *language) newInstance(size func(flat.Class) int, random *rand.Rand) (*i
 
 // sample returns the states of the walks that have been started, which are short or long in turn.
 func (in *instance) sample() *separate.Batch {
-	strides := [...]int{4, 12, 1, 8, 2, 24}
+	strides := [...]int{16, 64, 2, 32, 8, 128}
 	in.walks++
 	return in.walk(strides[in.walks%len(strides)])
 }
@@ -86,12 +87,12 @@ func (in *instance) structure(values aig.Assignment) *separate.Batch {
 }
 
 // cases returns the values of a cube's variables that its comparisons allow.
-// If asked, it leaves out those that differ from another only by a renaming of the elements of an uninterpreted sort.
+// If asked, it leaves out those that differ from another only by a renaming of the elements of a sort without order.
 func (l *language) cases(in *instance, cube separate.Cube, upToSymmetry bool) []separate.Assignment {
 	return slices.DeleteFunc(in.shape.Assignments(cube.Sorts, cube.Literals), func(at separate.Assignment) bool {
 		var fresh [maxSorts]int // the first element of each sort that no variable has yet
 		for variable, sort := range cube.Sorts {
-			if upToSymmetry && at[variable] > fresh[sort] && l.Store.Sort(l.sorts[sort]) != logic.Int {
+			if upToSymmetry && at[variable] > fresh[sort] && !l.signature.Ordered[sort] && l.Store.Sort(l.sorts[sort]) != logic.Int {
 				return true
 			}
 			fresh[sort] = max(fresh[sort], at[variable]+1)

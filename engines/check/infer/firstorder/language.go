@@ -1,6 +1,7 @@
 package firstorder
 
 import (
+	"context"
 	"slices"
 
 	"assay/engines/check/infer/finite"
@@ -16,10 +17,14 @@ const (
 	maxPredicates = 160
 )
 
-// A predicate is a Boolean term over some parameters, each of which it reads once.
+// A predicate is a Boolean term over some parameters.
 type predicate struct {
 	term       logic.Term
 	parameters []logic.Term
+}
+
+func (p predicate) at(store *logic.Store, arguments ...logic.Term) logic.Term {
+	return store.Substitute(p.term, p.parameters, arguments)
 }
 
 // A language ties the sorts and predicates of package separate to the terms of a system.
@@ -28,6 +33,7 @@ type language struct {
 	signature  separate.Signature
 	sorts      []logic.Term // a variable of each
 	predicates []predicate
+	orders     []predicate // of each uninterpreted sort that has one
 	name       func(like logic.Term) string
 	variables  [][]logic.Term // of each sort, as far as formulas have needed them
 }
@@ -36,7 +42,8 @@ type language struct {
 //
 // The sorts are the classes that index a field or that a property quantifies over. The predicates are the Boolean fields, and the
 // comparisons of the other fields, of constants and of variables. One or two arguments of each may be such a term in turn.
-func newLanguage(system *flat.System, name func(like logic.Term) string) *language {
+// What the system itself tests with a quantifier is a predicate too.
+func newLanguage(ctx context.Context, system *flat.System, name func(like logic.Term) string) *language {
 	l := &language{System: system, name: name}
 	fields := slices.DeleteFunc(slices.Clone(system.Fields), func(field *flat.Field) bool { return field.Idle || field.Role == flat.Input })
 	indices := system.Indexed()
@@ -55,8 +62,10 @@ func newLanguage(system *flat.System, name func(like logic.Term) string) *langua
 	if len(l.sorts) == 0 || len(l.sorts) > maxSorts {
 		return nil
 	}
-	l.variables = make([][]logic.Term, len(l.sorts))
+	l.variables, l.orders = make([][]logic.Term, len(l.sorts)), make([]predicate, len(l.sorts))
+	l.findOrders(ctx, fields)
 	l.addPredicates(fields)
+	l.addQuantifiedTests()
 	if len(l.predicates) > maxPredicates {
 		return nil
 	}
@@ -103,6 +112,34 @@ func (l *language) addPredicates(fields []*flat.Field) {
 	}
 }
 
+// addQuantifiedTests adds the quantified parts of the actions and properties, with parameters for their inputs.
+// It takes those that bind several variables and leave few, which formulas could spell only at a high cost.
+func (l *language) addQuantifiedTests() {
+	const mostParameters = 2
+	store, terms := l.Store, slices.Clone(l.Properties)
+	for _, a := range slices.Concat(l.Actions, l.Failures) {
+		terms = slices.Concat(terms, a.Guard, slices.DeleteFunc(slices.Clone(a.Next), func(t logic.Term) bool { return t == logic.None }))
+	}
+	known := map[string]bool{}
+	for test := range store.Walk(terms...) {
+		if store.Op(test) != logic.OpForall || len(store.Args(test)) <= 2 {
+			continue
+		}
+		holes, isState := slices.Clone(store.Loose(test)), true
+		for part := range store.Walk(test) {
+			if field := l.FieldOf(part); field != nil && (field.Role == flat.Input || field.Idle) {
+				holes, isState = append(holes, part), isState && len(field.Parameters) == 0
+			}
+		}
+		unsorted := func(hole logic.Term) bool { return l.sortOf(hole) < 0 }
+		if !isState || len(holes) == 0 || len(holes) > mostParameters || slices.ContainsFunc(holes, unsorted) || known[store.String(test)] {
+			continue
+		}
+		known[store.String(test)] = true
+		l.add(l.withFresh(test, holes))
+	}
+}
+
 // reads returns a field at variables and members, and with some values in place of up to two variables.
 func (l *language) reads(field *flat.Field, values []logic.Term) (reads []logic.Term) {
 	const mostValues = 2
@@ -133,8 +170,10 @@ func (l *language) reads(field *flat.Field, values []logic.Term) (reads []logic.
 }
 
 // renamed returns a term over new variables.
-func (l *language) renamed(term logic.Term) logic.Term {
-	old := l.Store.Loose(term)
+func (l *language) renamed(term logic.Term) logic.Term { return l.withFresh(term, l.Store.Loose(term)) }
+
+// withFresh returns a term with new variables in place of some of its own, or of some inputs.
+func (l *language) withFresh(term logic.Term, old []logic.Term) logic.Term {
 	fresh := make([]logic.Term, len(old))
 	for index, variable := range old {
 		fresh[index] = l.Like("parameter", variable)
@@ -161,7 +200,7 @@ func (l *language) compare(a, b logic.Term) {
 func (l *language) add(term logic.Term) {
 	const mostParameters = 6
 	parameters := l.Store.Loose(term)
-	if l.Store.IsConst(term) || len(parameters) > mostParameters || len(l.predicates) > maxPredicates {
+	if l.Store.IsConst(term) || l.isOrder(term) || len(parameters) > mostParameters || len(l.predicates) > maxPredicates {
 		return
 	}
 	sorts := make([]separate.Sort, len(parameters))
@@ -218,8 +257,8 @@ func (l *language) term(atom *separate.Atom, variables []logic.Term) logic.Term 
 	case separate.Equal:
 		return store.Eq(arguments[0], arguments[1])
 	case separate.Less:
-		return store.Less(arguments[0], arguments[1])
+		return l.less(arguments[0], arguments[1])
 	default:
-		return store.Substitute(l.predicates[atom.Predicate].term, l.predicates[atom.Predicate].parameters, arguments)
+		return l.predicates[atom.Predicate].at(store, arguments...)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 
+	"assay/engines/base/budget"
 	"assay/engines/base/verdict"
 	"assay/engines/check/infer/flat"
 	"assay/engines/check/infer/separate"
@@ -16,8 +17,13 @@ const (
 	// mixedInstances have sizes that differ from class to class. They are only sampled.
 	mixedInstances = 6
 	// firstWalks is how often each instance is sampled at first.
-	firstWalks = 6
+	firstWalks = 3
 )
+
+// A Violation is the error that says that a goal fails in a run of an instance. The system itself may have no such run.
+type Violation struct{ Run []flat.Move }
+
+func (*Violation) Error() string { return "a goal fails in a small instance" }
 
 // makeInstances makes and samples the first instances. Some are larger than those that are checked, or
 // smaller, which refutes the formulas that only count elements.
@@ -90,11 +96,11 @@ func (s *Search) sample(ctx context.Context, in *instance) (found bool, err erro
 	return true, err
 }
 
-// finishWalks returns the states of the walks that have been started. If a goal fails in one, there is nothing to prove.
+// finishWalks returns the states of the walks that have been started, or a *Violation.
 func (s *Search) finishWalks(in *instance) (*separate.Batch, error) {
 	batch := in.sample()
 	if in.walker.Failed != 0 {
-		return nil, ErrNotFound
+		return nil, &Violation{in.walker.Violation()}
 	}
 	work := in.TakeWork() + in.walker.TakeWork()
 	s.sampling += work
@@ -107,12 +113,21 @@ func (s *Search) keep(batch *separate.Batch) {
 	s.admit(batch)
 }
 
-// refuteNearby looks for a reachable state in which a cube holds, under the rigid symbols of the state that a prover has just
-// found. Those may be rare, as quorums without a common member are, and then the samples say little about them.
-func (s *Search) refuteNearby(ctx context.Context, p *prover, cube separate.Cube) (refuted bool, err error) {
-	const tries = 3
-	for try := 0; try < tries && p.walker.StartWith(ctx, p.Holds); try++ {
-		batch, err := s.finishWalks(p.instance)
+// challenge looks for a reachable state in which a cube holds. Half its walks have the rigid symbols of the state that
+// a prover has just found. Those may be rare, as quorums without a common member are, and then the samples say little about them.
+// It keeps only the walks that refute the cube, so it can afford many.
+func (s *Search) challenge(ctx context.Context, p *prover, cube separate.Cube, work budget.Work) (refuted bool, err error) {
+	for try, end := 0, s.spent+work; s.spent < end; try++ {
+		in, started := s.checked[try/2%len(s.checked)], false
+		if try%2 == 0 {
+			in, started = p.instance, p.walker.StartWith(ctx, p.Holds)
+		} else {
+			started = in.walker.Start(ctx)
+		}
+		if !started {
+			break
+		}
+		batch, err := s.finishWalks(in)
 		if err != nil {
 			return false, err
 		}

@@ -20,6 +20,7 @@ import (
 	"slices"
 
 	"assay/engines/base/budget"
+	"assay/engines/base/verdict"
 	"assay/engines/check/infer/flat"
 	"assay/engines/check/infer/search"
 	"assay/engines/check/infer/separate"
@@ -44,11 +45,13 @@ var errTooNarrow = errors.New("a goal fails in a state that the bounds cannot ex
 
 // A lemma is the goals together, or the candidate that a cube never holds.
 type lemma struct {
-	isGoal bool
-	never  separate.Cube
-	inUse  bool
-	ended  bool    // a sampled state has falsified it
-	proofs []proof // for each step
+	isGoal     bool
+	never      separate.Cube
+	inUse      bool
+	ended      bool            // a sampled state has falsified it
+	reason     *separate.Batch // the state that it was made to exclude
+	superseded bool            // a later candidate excludes that state too
+	proofs     []proof         // for each step
 }
 
 // A proof is what is known of one lemma and one step.
@@ -76,17 +79,19 @@ type Search struct {
 	supposed   []*separate.Batch // states that count as sampled within the present bounds
 	goal       *lemma
 	candidates []*lemma
+	made       []*lemma // all candidates so far, in order
 
 	spent, sampling budget.Work
 }
 
 // New returns a search, or nil if the system is not of the kind for one. Name makes the name of each variable.
-func New(system *flat.System, factory solver.Factory, name func(like logic.Term) string) *Search {
-	l := newLanguage(system, name)
+func New(ctx context.Context, system *flat.System, factory solver.Factory, name func(like logic.Term) string) *Search {
+	l := newLanguage(ctx, system, name)
 	if l == nil {
 		return nil
 	}
-	s := &Search{language: l, factory: factory, random: rand.New(rand.NewPCG(1, 2)), separator: separate.New(&l.signature)}
+	memory := verdict.LimitsOf(ctx).Memory / 16
+	s := &Search{language: l, factory: factory, random: rand.New(rand.NewPCG(1, 2)), separator: separate.New(&l.signature, memory)}
 	s.goal = s.newLemma(separate.Cube{})
 	s.goal.isGoal = true
 	return s
@@ -100,7 +105,7 @@ func (s *Search) newLemma(never separate.Cube) *lemma {
 func (s *Search) Predicates() int { return len(s.predicates) }
 
 // Run returns clauses that are inductive together with the goals. It tells spend of its work, and stops with the
-// error of that. Its other errors are ErrNotFound, the context's, and a missing program.
+// error of that. Its other errors are ErrNotFound, a *Violation, the context's, and a missing program.
 func (s *Search) Run(ctx context.Context, spend func(budget.Work) error) ([]search.Clause, error) {
 	s.spend = spend
 	if err := s.makeInstances(ctx); err != nil {
@@ -214,6 +219,7 @@ func (s *Search) prove(ctx context.Context, l *lemma, step int) error {
 			return err
 		}
 		var excluding *lemma
+		made := len(s.made)
 		if step > 0 {
 			excluding, err = s.exclude(ctx, p)
 		}
@@ -223,10 +229,13 @@ func (s *Search) prove(ctx context.Context, l *lemma, step int) error {
 		if excluding == nil && !l.ended {
 			return s.suppose(p, l)
 		}
-		if l.ended || record.passed != passed {
-			return nil // New samples have changed the question.
+		isNew := len(s.made) > made
+		if l.ended || record.passed != passed || !l.isGoal && !l.inUse {
+			return nil // New samples or a new candidate have changed the question.
 		}
-		assumed = slices.DeleteFunc(append(assumed, excluding), func(l *lemma) bool { return l.ended })
+		assumed = slices.DeleteFunc(append(assumed, excluding), func(l *lemma) bool {
+			return l.ended || l.superseded && !l.inUse && isNew && l != excluding
+		})
 	}
 }
 
@@ -252,12 +261,12 @@ func without(lemmas []*lemma, spared *lemma) []*lemma {
 	return slices.DeleteFunc(slices.Clone(lemmas), func(l *lemma) bool { return l == spared })
 }
 
-// byPreference puts the candidates in use first, and then the simple ones.
+// byPreference puts the candidates in use first, the superseded ones last, and else the simple ones first.
 func byPreference(a, b *lemma) int {
 	switch {
-	case a.inUse == b.inUse:
+	case a.inUse == b.inUse && a.superseded == b.superseded:
 		return a.never.Cost() - b.never.Cost()
-	case a.inUse:
+	case a.inUse && !b.inUse, a.inUse == b.inUse && b.superseded:
 		return -1
 	}
 	return 1
@@ -274,25 +283,55 @@ func (s *Search) exclude(ctx context.Context, p *prover) (*lemma, error) {
 		}
 	}
 	for {
-		cube, found, err := s.separator.Separate(state, s.bounds, func() error { return s.count(0) })
+		before := s.spent
+		cube, found, err := s.separator.Separate(state, s.recentReasons(), s.bounds, func() error { return s.count(0) })
 		if !found {
 			return nil, err
 		}
-		refuted, err := s.refuteNearby(ctx, p, cube)
+		refuted, err := s.challenge(ctx, p, cube, (s.spent-before)/2)
 		if err != nil {
 			return nil, err
 		}
 		if !refuted {
 			l := s.newLemma(cube)
-			s.candidates = append(s.candidates, l)
+			l.reason = state
+			s.supersede(l)
+			s.candidates, s.made = append(s.candidates, l), append(s.made, l)
 			return l, nil
 		}
 	}
 }
 
+// recentReasons returns the states for which the last few costly candidates were made. When one hard lemma is missing, many weak
+// consequences of it are simpler than it is, and each excludes one such state. The lemma itself excludes them all.
+func (s *Search) recentReasons() (states []*separate.Batch) {
+	const most = 8
+	for _, l := range slices.Backward(s.made) {
+		if len(states) < most && l.never.Cost() >= costly {
+			states = append(states, l.reason)
+		}
+	}
+	return states
+}
+
+// costly is the cost of a cube from which it is worth looking for a better one.
+const costly = 8
+
+// supersede takes out of use, once, each costly candidate whose reason a new one removes as well.
+func (s *Search) supersede(newer *lemma) {
+	var older []*lemma
+	for _, l := range s.candidates {
+		if !l.superseded && l.never.Cost() >= costly && s.separator.Holds(newer.never, l.reason) {
+			l.superseded, older = true, append(older, l)
+		}
+	}
+	s.reopen(func(needed *lemma) bool { return slices.Contains(older, needed) })
+	s.used()
+}
+
 // suppose counts as sampled the state that a prover has just reached, in which a lemma fails, and some states after it.
 func (s *Search) suppose(p *prover, broken *lemma) error {
-	const stride = 3
+	const stride = 16
 	if broken.isGoal {
 		return errTooNarrow
 	}
@@ -313,9 +352,14 @@ func (s *Search) admit(batch *separate.Batch) {
 		l.ended = s.separator.Holds(l.never, batch)
 		return l.ended
 	})
+	s.reopen(func(needed *lemma) bool { return needed.ended })
+}
+
+// reopen takes back the proofs that rest on some candidates.
+func (s *Search) reopen(withdrawn func(*lemma) bool) {
 	for _, l := range append([]*lemma{s.goal}, s.candidates...) {
 		for step, p := range l.proofs {
-			needs := slices.DeleteFunc(p.needs, func(needed *lemma) bool { return needed.ended })
+			needs := slices.DeleteFunc(p.needs, withdrawn)
 			if len(needs) < len(p.needs) {
 				l.proofs[step] = proof{needs: needs}
 			}

@@ -58,6 +58,13 @@ type Action struct {
 	after map[logic.Term]logic.Term
 }
 
+// A Move is one step of a run of a small instance.
+type Move struct {
+	Action *Action // in the last state, one of System.Failures or nil
+	// Inputs holds the scalar ones: an integer as itself, and any other value as its place in its sort.
+	Inputs map[*Field]int64
+}
+
 // A System is a flat transition system.
 type System struct {
 	Store       *logic.Store

@@ -80,22 +80,38 @@ func (e *Explorer) replay(steps []*State, inputs *entries, failure *action) *Sta
 // runTo describes the way to a state, and then the failure of an assertion unless that is nil.
 func (e *Explorer) runTo(last *State, final *action) *Run {
 	run := &Run{}
-	for _, state := range path(last)[1:] {
-		e.noteInputs(run, state.before, state.action)
+	inputsOf := func(state *State) func(*flat.Field) Number {
+		e.Enter(state)
+		return func(field *flat.Field) Number { return e.Eval(e.Compile(field.Term)) }
 	}
-	e.noteInputs(run, last, final)
+	for _, state := range path(last)[1:] {
+		e.noteInputs(run, state.action.Action, inputsOf(state.before))
+	}
+	var failure *flat.Action
+	if final != nil {
+		failure = final.Action
+	}
+	e.noteInputs(run, failure, inputsOf(last))
 	return run
 }
 
-func (e *Explorer) noteInputs(run *Run, state *State, a *action) {
+// RunOf returns a run that was found by other means.
+func (e *Explorer) RunOf(moves []flat.Move) *Run {
+	run := &Run{}
+	for _, move := range moves {
+		e.noteInputs(run, move.Action, func(field *flat.Field) Number { return move.Inputs[field] })
+	}
+	return run
+}
+
+func (e *Explorer) noteInputs(run *Run, a *flat.Action, input func(*flat.Field) Number) {
 	store, terms := e.store, map[logic.Term]logic.Term{}
-	e.Enter(state)
 	for _, field := range e.system.Fields {
 		sort := store.Sort(field.Term)
 		if field.Role != flat.Input || field.Term != field.Source || store.Kind(sort) == logic.KindDatatype {
 			continue
 		}
-		switch value := e.value(sort, e.Eval(e.Compile(field.Term))); {
+		switch value := e.value(sort, input(field)); {
 		case a != nil && a.Fixed[field.Term] != logic.None:
 			terms[field.Term] = a.Fixed[field.Term]
 		case store.Kind(sort) == logic.KindUninterpreted:

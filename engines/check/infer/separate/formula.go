@@ -123,14 +123,19 @@ type Shape struct {
 func NewShape(signature *Signature, sizes []int) *Shape {
 	s := &Shape{Signature: signature, Sizes: sizes}
 	for _, sorts := range signature.Predicates {
-		count := 1
-		for _, sort := range sorts {
-			count *= sizes[sort]
-		}
 		s.first = append(s.first, s.Facts)
-		s.Facts += count
+		s.Facts += s.tuples(sorts)
 	}
 	return s
+}
+
+// tuples counts the lists of elements of some sorts.
+func (s *Shape) tuples(sorts []Sort) int {
+	count := 1
+	for _, sort := range sorts {
+		count *= s.Sizes[sort]
+	}
+	return count
 }
 
 // Fact returns the number of the fact that an atom of the kind Fact reads.

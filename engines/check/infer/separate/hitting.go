@@ -27,29 +27,29 @@ func (r row) has(bit int) bool { return r[bit/64]>>(bit%64)&1 == 1 }
 type hitting struct {
 	*Separator
 	*table
-	apart  []Literal
-	chosen []int     // bits
-	open   [][]int32 // for each number of chosen literals, the rows that have all of those
-	limit  int64     // of steps
-	found  Cube
+	request *request
+	apart   []Literal
+	chosen  []int     // bits
+	open    [][]int32 // for each number of chosen literals, the rows that have all of those
+	limit   int64     // of steps
+	hopeful bool      // some cube may separate the row
 }
 
 // maxSteps bounds the search for one row, to some 30 ms.
 const maxSteps = 30_000_000
 
-// hit looks for a cube of the given cost that holds at a row and in no positive structure.
-func (s *Separator) hit(t *table, apart []Literal, negative row, cost int) (Cube, bool) {
+// hit looks for cubes of the given cost that hold at a row and in no positive structure, and keeps the best.
+func (s *Separator) hit(r *request, t *table, apart []Literal, negative row, cost int) {
 	key := negative.hash()
 	if t.hopeless[key] >= cost {
-		return Cube{}, false
+		return
 	}
-	h := &hitting{Separator: s, table: t, apart: apart, limit: s.steps + maxSteps, open: make([][]int32, cost+1)}
+	h := &hitting{Separator: s, table: t, request: r, apart: apart, limit: s.steps + maxSteps, open: make([][]int32, cost+1)}
 	h.open[0] = h.byDistance(negative)
-	if h.extend(slices.Clone(negative), cost) {
-		return h.found, true
+	h.extend(slices.Clone(negative), cost)
+	if !h.hopeful {
+		t.hopeless[key] = cost
 	}
-	t.hopeless[key] = cost
-	return Cube{}, false
 }
 
 // byDistance lists the rows, first those that lack the fewest cheap literals of another, since they leave the fewest choices.
@@ -79,28 +79,25 @@ func (h *hitting) byDistance(negative row) []int32 {
 }
 
 // extend chooses further literals, among the allowed ones, whose costs add up to the given one. It may change allowed.
-func (h *hitting) extend(allowed row, cost int) bool {
+func (h *hitting) extend(allowed row, cost int) {
 	depth := len(h.chosen)
-	if len(h.open[depth]) == 0 && h.confirm() {
-		return h.usesAllVariables()
+	if len(h.open[depth]) == 0 && h.confirm(h.cube()) {
+		// This cube is cheaper than those that are sought, so an earlier stage has met it.
+		h.hopeful = h.hopeful || h.usesAllVariables()
+		return
 	}
-	if h.finish(allowed, cost) {
-		return true
-	}
+	h.finish(allowed, cost)
 	nearest := h.rows[h.open[depth][0]]
 	for price := 1; price < min(cost, len(h.ends)); price++ {
 		for index := h.ends[price-1]; index < h.ends[price]; index++ {
 			for word := allowed[index] &^ nearest[index]; word != 0 && h.steps < h.limit; word &= word - 1 {
 				allowed[index] &^= word & -word // Later branches need not try this literal again.
 				h.choose(64*index + bits.TrailingZeros64(word))
-				if h.extend(slices.Clone(allowed[:h.ends[min(cost-price, len(h.ends)-1)]]), cost-price) {
-					return true
-				}
+				h.extend(slices.Clone(allowed[:h.ends[min(cost-price, len(h.ends)-1)]]), cost-price)
 				h.chosen = h.chosen[:depth]
 			}
 		}
 	}
-	return false
 }
 
 func (h *hitting) choose(bit int) {
@@ -116,13 +113,13 @@ func (h *hitting) choose(bit int) {
 }
 
 // finish looks for one last literal of the given cost, which every open row must lack.
-func (h *hitting) finish(allowed row, cost int) bool {
+func (h *hitting) finish(allowed row, cost int) {
 	if cost >= len(h.ends) {
-		return false
+		return
 	}
 	depth := len(h.chosen)
 	for index := h.ends[cost-1]; index < h.ends[cost]; index++ {
-		for word, seen := allowed[index], 0; word != 0; {
+		for word, seen := allowed[index], 0; word != 0 && h.steps < h.limit; {
 			h.steps += 2
 			if seen < len(h.open[depth]) {
 				word &^= h.rows[h.open[depth][seen]][index]
@@ -130,13 +127,12 @@ func (h *hitting) finish(allowed row, cost int) bool {
 				continue
 			}
 			h.chosen = append(h.chosen, 64*index+bits.TrailingZeros64(word))
-			if h.usesAllVariables() && h.confirm() {
-				return true
+			if h.usesAllVariables() {
+				h.offer()
 			}
 			h.chosen, word = h.chosen[:depth], word&(word-1)
 		}
 	}
-	return false
 }
 
 // usesAllVariables reports whether the chosen literals do. If not, they belong to a search with fewer.
@@ -149,18 +145,43 @@ func (h *hitting) usesAllVariables() bool {
 	return bits.OnesCount(used) == len(h.sorts)
 }
 
-// confirm reports whether the chosen literals hold in no positive structure. If they do in one, it adds that row.
-func (h *hitting) confirm() bool {
-	h.found = Cube{Sorts: h.sorts, Literals: slices.Clone(h.apart)}
+func (h *hitting) cube() Cube {
+	cube := Cube{Sorts: h.sorts, Literals: slices.Clone(h.apart)}
 	for _, bit := range h.chosen {
-		h.found.Literals = append(h.found.Literals, h.literals[bit])
+		cube.Literals = append(cube.Literals, h.literals[bit])
 	}
-	w, refuted := h.refute(h.found)
+	return cube
+}
+
+// offer keeps the chosen literals if they make a better cube than the best so far.
+func (h *hitting) offer() {
+	cube, score := h.cube(), 0
+	m := newMatcher(cube)
+	for number, other := range h.request.others {
+		if score+len(h.request.others)-number > h.request.score && m.match(other) {
+			score++
+		}
+	}
+	h.steps += matcherSteps + m.steps
+	switch {
+	case score <= h.request.score:
+		h.hopeful = true
+	case h.confirm(cube):
+		h.request.best, h.request.score, h.hopeful = cube, score, true
+		if score == len(h.request.others) {
+			h.limit = 0
+		}
+	}
+}
+
+// confirm reports whether the chosen literals hold in no positive structure. If they do in one, it adds that row.
+func (h *hitting) confirm(cube Cube) bool {
+	w, refuted := h.refute(cube)
 	if !refuted {
 		return true
 	}
 	positive, steps := h.rowOf(w)
-	h.steps += int64(steps)
+	h.steps, h.bytes = h.steps+int64(steps), h.bytes+int64(8*len(positive))
 	for depth := range len(h.chosen) + 1 {
 		h.open[depth] = append(h.open[depth], int32(len(h.rows)))
 	}

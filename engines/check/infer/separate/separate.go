@@ -1,7 +1,9 @@
 package separate
 
 import (
+	"cmp"
 	"fmt"
+	"math"
 	"slices"
 
 	"assay/engines/base/budget"
@@ -16,21 +18,25 @@ type Bounds struct {
 
 // A Separator holds the positive structures, and what it has learnt of them.
 type Separator struct {
-	signature *Signature
-	positive  []*Batch // those that have refuted a cube lately come first
-	tables    map[string]*table
-	steps     int64 // of about a nanosecond
-	taken     int64
+	signature     *Signature
+	positive      []*Batch // those that have refuted a cube lately come first
+	tables        map[string]*table
+	negative      *Batch           // of the last request
+	negativeRows  map[*table][]row // of that
+	steps         int64            // of about a nanosecond
+	bytes, memory int64            // that the tables take, and may
+	taken         int64
 }
 
 // New returns a separator with no positive structure yet.
-func New(signature *Signature) *Separator {
-	return &Separator{signature: signature, tables: map[string]*table{}}
+// Its tables take about so many bytes at most.
+func New(signature *Signature, memory int64) *Separator {
+	return &Separator{signature: signature, memory: memory, tables: map[string]*table{}}
 }
 
 // TakeWork returns the work since it was last called.
 func (s *Separator) TakeWork() budget.Work {
-	const stepsPerMicrosecond = 1000
+	const stepsPerMicrosecond = 700
 	microseconds := (s.steps - s.taken) / stepsPerMicrosecond
 	s.taken += microseconds * stepsPerMicrosecond
 	return budget.Work(microseconds) * budget.Microsecond
@@ -80,38 +86,73 @@ func (s *Separator) refute(cube Cube) (witness, bool) {
 	return m.witness, place >= 0
 }
 
-// Separate returns a cube that holds in the first structure of a batch and in no positive one, with as few variables and
-// atoms together as it can. It calls pause now and then, and stops with the error of that.
-func (s *Separator) Separate(negative *Batch, bounds Bounds, pause func() error) (cube Cube, found bool, err error) {
-	rows := map[*table][]row{}
-	for total := 1; total <= bounds.Cost+bounds.Variables; total++ {
-		for _, quantified := range [...]bool{false, true} {
-			for variables := max(total-bounds.Cost, 0); variables < total && variables <= bounds.Variables; variables++ {
-				cost, atomCost, depth := total-variables, 1, 0
-				if quantified {
-					atomCost = min(cost, bounds.AtomCost)
-					depth = min(bounds.Variables-variables, atomCost-1, 2)
-					if variables > mostBeforeNested {
-						depth = min(depth, 1)
-					}
-				}
-				if quantified && depth == 0 {
-					continue
-				}
-				for _, sorts := range s.sortLists(nil, variables, negative.Sizes) {
-					cube, found = s.search(s.table(sorts, atomCost, depth), negative, rows, cost)
-					if found {
-						return s.generalise(cube), true, nil
-					}
-					if err := pause(); err != nil {
-						return Cube{}, false, err
-					}
-				}
+// A request is one call of Separate.
+type request struct {
+	others []*Batch
+	best   Cube
+	score  int   // the number of the others in which best holds, and -1 without one
+	limit  int64 // of steps
+}
+
+// Separate returns a simple cube that holds in the first structure of a batch and in no positive one.
+// It calls pause now and then, and stops with the error of that.
+//
+// If the simplest one took long to find, it goes on for a few times as long, in search of one that holds in more of some other batches.
+func (s *Separator) Separate(negative *Batch, others []*Batch, bounds Bounds, pause func() error) (cube Cube, found bool, err error) {
+	const long, patience = 10_000_000, 3
+	if negative != s.negative {
+		s.negative, s.negativeRows = negative, map[*table][]row{}
+	}
+	r, start := &request{others: others, score: -1, limit: math.MaxInt64}, s.steps
+	for _, stage := range stages(bounds) {
+		for _, sorts := range s.sortLists(nil, stage.variables, negative.Sizes) {
+			if negative.tuples(sorts) > mostTuples {
+				continue
+			}
+			s.search(r, s.table(sorts, stage.atomCost, stage.depth), stage.cost)
+			if r.score >= 0 && r.limit == math.MaxInt64 {
+				r.limit = start + patience*(s.steps-start-long)
+			}
+			if r.score == len(others) || s.steps > r.limit {
+				return s.generalise(r.best), true, nil
+			}
+			if err := pause(); err != nil {
+				return Cube{}, false, err
 			}
 		}
 	}
-	return Cube{}, false, nil
+	return s.generalise(r.best), r.score >= 0, nil
 }
+
+// A stage is the cubes of one size.
+type stage struct {
+	variables, cost int
+	atomCost, depth int // the most of one atom
+}
+
+// stages lists the stages within some bounds, by a size to which a variable adds one and a fact two.
+func stages(bounds Bounds) []stage {
+	var all []stage
+	for cost := 1; cost <= bounds.Cost; cost++ {
+		for variables := range bounds.Variables + 1 {
+			all = append(all, stage{variables, cost, 1, 0})
+			atomCost := min(cost, bounds.AtomCost)
+			depth := min(bounds.Variables-variables, atomCost-1, 2)
+			if variables > mostBeforeNested {
+				depth = min(depth, 1)
+			}
+			if depth > 0 {
+				all = append(all, stage{variables, cost, atomCost, depth})
+			}
+		}
+	}
+	size := func(s stage) int { return s.variables + 2*s.cost - min(s.depth, 1) }
+	slices.SortStableFunc(all, func(a, b stage) int { return cmp.Or(size(a)-size(b), a.depth-b.depth) })
+	return all
+}
+
+// mostTuples bounds the values that a cube's variables can take together in the negative structure.
+const mostTuples = 20000
 
 // mostBeforeNested is the most variables that a cube with nested quantifiers in an atom may have of its own.
 const mostBeforeNested = 3
@@ -132,33 +173,39 @@ func (s *Separator) sortLists(prefix []Sort, more int, sizes []int) (lists [][]S
 }
 
 func (s *Separator) table(sorts []Sort, atomCost, depth int) *table {
-	const stepsPerAtom = 500
+	const stepsPerAtom, bytesPerAtom = 500, 250
+	if s.bytes > s.memory {
+		clear(s.tables)
+		clear(s.negativeRows)
+		s.bytes = 0
+	}
 	key := fmt.Sprint(sorts, atomCost, depth)
 	if s.tables[key] == nil {
 		s.tables[key] = &table{vocabulary: newVocabulary(s.signature, sorts, atomCost, depth), hopeless: map[uint64]int{}}
 		s.steps += int64(stepsPerAtom * len(s.tables[key].atoms))
+		s.bytes += int64(bytesPerAtom * len(s.tables[key].atoms))
 	}
 	s.steps += stepsPerAtom
 	return s.tables[key]
 }
 
-// search tries each row of the negative structure, which it keeps in rows for the next time.
-func (s *Separator) search(t *table, negative *Batch, rows map[*table][]row, cost int) (Cube, bool) {
+// search looks for a better cube of some cost, at each row of the negative structure.
+func (s *Separator) search(r *request, t *table, cost int) {
 	distinct := apart(s.signature, t.sorts)
-	if rows[t] == nil {
-		for _, at := range negative.Assignments(t.sorts, distinct) {
+	if s.negativeRows[t] == nil {
+		s.steps += int64(20 * s.negative.tuples(t.sorts))
+		for _, at := range s.negative.Assignments(t.sorts, distinct) {
 			if s.isSorted(t.sorts, at) {
-				r, steps := t.rowOf(witness{batch: negative, at: at})
-				rows[t], s.steps = append(rows[t], r), s.steps+int64(steps)
+				negative, steps := t.rowOf(witness{batch: s.negative, at: at})
+				s.negativeRows[t], s.steps = append(s.negativeRows[t], negative), s.steps+int64(steps)
 			}
 		}
 	}
-	for _, r := range rows[t] {
-		if cube, found := s.hit(t, distinct, r, cost); found {
-			return cube, true
+	for _, negative := range s.negativeRows[t] {
+		if r.score < len(r.others) {
+			s.hit(r, t, distinct, negative, cost)
 		}
 	}
-	return Cube{}, false
 }
 
 // isSorted reports whether the variables of each sort ascend. A vocabulary treats them alike, so other orders give nothing new.

@@ -17,7 +17,7 @@ type scope struct {
 	atoms   []*Atom  // the plain ones, and then the quantified ones of each inner scope
 	closed  []*Atom  // the atoms that bind this scope's variable
 	bodies  [][]int  // of each of those: twice a place in atoms, plus one if negated
-	current []bool   // the values of atoms, after evaluate
+	current []uint8  // the values of atoms, as 0 or 1, after evaluate
 	where   []uint64 // the elements at which each literal holds, after close
 }
 
@@ -34,7 +34,7 @@ func newScope(signature *Signature, sorts []Sort, outer, cost, depth int) *scope
 		inner.listBodies(nil, 0, cost-1, outer)
 		s.inner, s.atoms = append(s.inner, inner), append(s.atoms, inner.closed...)
 	}
-	s.current, s.where = make([]bool, len(s.atoms)), make([]uint64, 2*len(s.atoms))
+	s.current, s.where = make([]uint8, len(s.atoms)), make([]uint64, 2*len(s.atoms))
 	return s
 }
 
@@ -109,9 +109,9 @@ func (s *scope) addBody(body []int, outer int) {
 func (s *scope) evaluate(w *witness) (steps int) {
 	for place, atom := range s.plain {
 		if atom.Kind == Fact {
-			s.current[place] = w.batch.Holds[w.batch.Fact(atom, &w.at)][w.lane/64]>>(w.lane%64)&1 == 1
+			s.current[place] = uint8(w.batch.Holds[w.batch.Fact(atom, &w.at)][w.lane/64] >> (w.lane % 64) & 1)
 		} else {
-			s.current[place] = atom.Compares(&w.at)
+			s.current[place] = bitOf(atom.Compares(&w.at))
 		}
 	}
 	place := len(s.plain)
@@ -124,19 +124,22 @@ func (s *scope) evaluate(w *witness) (steps int) {
 	return steps + 8*len(s.plain)
 }
 
+func bitOf(holds bool) uint8 {
+	if holds {
+		return 1
+	}
+	return 0
+}
+
 // close computes the values of the atoms that bind the scope's variable.
-func (s *scope) close(w *witness, values []bool) (steps int) {
+func (s *scope) close(w *witness, values []uint8) (steps int) {
 	last := len(s.sorts) - 1
 	clear(s.where)
 	for element := range w.batch.Sizes[s.sorts[last]] {
 		w.at[last] = element
 		steps += s.evaluate(w) + 2*len(s.current)
 		for place, holds := range s.current {
-			code := 2*place + 1
-			if holds {
-				code--
-			}
-			s.where[code] |= 1 << element
+			s.where[2*place+1-int(holds)] |= 1 << element
 		}
 	}
 	for place, body := range s.bodies {
@@ -144,7 +147,7 @@ func (s *scope) close(w *witness, values []bool) (steps int) {
 		for _, code := range body {
 			elements &= s.where[code]
 		}
-		values[place] = elements != 0
+		values[place] = bitOf(elements != 0)
 	}
 	return steps + 4*len(s.bodies)
 }
@@ -157,6 +160,7 @@ type vocabulary struct {
 	*scope
 	literals []Literal // by their bits, with gaps
 	sources  []int     // the place of each one's atom in the scope, and -1 in a gap
+	negated  row       // the bits of the negated literals
 	ends     []int     // for each cost, the words that hold the literals up to that cost
 }
 
@@ -182,6 +186,10 @@ func newVocabulary(signature *Signature, sorts []Sort, cost, depth int) *vocabul
 		}
 		v.ends = append(v.ends, len(v.literals)/64)
 	}
+	v.negated = make(row, len(v.literals)/64)
+	for bit, l := range v.literals {
+		v.negated[bit/64] |= uint64(bitOf(l.Negated)) << (bit % 64)
+	}
 	return v
 }
 
@@ -189,10 +197,14 @@ func newVocabulary(signature *Signature, sorts []Sort, cost, depth int) *vocabul
 func (v *vocabulary) rowOf(w witness) (r row, steps int) {
 	steps = v.evaluate(&w) + 2*len(v.literals)
 	r = make(row, len(v.literals)/64)
-	for bit, place := range v.sources {
-		if place >= 0 && v.current[place] != v.literals[bit].Negated {
-			r[bit/64] |= 1 << (bit % 64)
+	for index := range r {
+		var word uint64
+		for bit, place := range v.sources[64*index : 64*index+64] {
+			if place >= 0 {
+				word |= uint64(v.current[place]) << bit
+			}
 		}
+		r[index] = word ^ v.negated[index]
 	}
 	return r, steps
 }
