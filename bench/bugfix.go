@@ -10,7 +10,6 @@ import (
 	"strings"
 	"time"
 
-	"assay/engines/base/tool"
 	"assay/engines/base/verdict"
 	"assay/engines/bugfix"
 	"assay/engines/rtl"
@@ -113,11 +112,7 @@ func benchBugfix(ctx context.Context, b *bench) error {
 }
 
 func benchCheckers(ctx context.Context, b *bench, ours time.Duration) error {
-	yosys, err := tool.Yosys.Find()
-	if err != nil {
-		return err
-	}
-	z3, err := tool.Z3.Find()
+	yosys, path, err := findYosys()
 	if err != nil {
 		return err
 	}
@@ -128,7 +123,6 @@ func benchCheckers(ctx context.Context, b *bench, ours time.Duration) error {
 		return err
 	}
 	folder := filepath.Dir(yosys)
-	path := "PATH=" + strings.Join([]string{filepath.Dir(z3), folder, os.Getenv("PATH")}, string(os.PathListSeparator))
 	abc := func(command string) []string {
 		return []string{"-c", fmt.Sprintf(`read "%s"; fold; strash; %s`, in("queue.aig"), command)}
 	}

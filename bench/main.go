@@ -32,6 +32,7 @@ func subjects() []subject {
 		{"bugfix", benchBugfix},
 		{"checker", benchChecker},
 		{"circuits", benchCircuits},
+		{"sby", benchSBY},
 		{"vcd", benchVCD},
 		{"processors", benchProcessors},
 		{"abstraction", benchAbstraction},
