@@ -29,7 +29,7 @@ const (
 func LoadChecked(ctx context.Context, sources Sources) (*Design, error) {
 	design, ambiguity := Load(ctx, sources)
 	tops, ambiguous := errors.AsType[severalTops](ambiguity)
-	if !ambiguous || len(tops) > maxTops || len(sources.Parameters) > 0 || sources.Yosys {
+	if !ambiguous || len(tops) > maxTops || len(sources.Parameters) > 0 {
 		return design, ambiguity
 	}
 	var checked []*Design

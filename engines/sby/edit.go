@@ -53,17 +53,21 @@ func isLiveness(g *graph.Graph, p *graph.Property) bool {
 }
 
 // A pattern is the simplest kind of Yosys's selections: modules, or objects in them, by names with wildcards.
-type pattern struct{ module, object string }
+type pattern struct {
+	module, object       string
+	onlyWires, onlyCells bool
+}
 
 func parsePattern(text string) (pattern, error) {
 	module, object, hasModule := strings.Cut(text, "/")
 	if !hasModule && (strings.HasPrefix(text, "w:") || strings.HasPrefix(text, "c:") || strings.HasPrefix(text, "n:")) {
 		module, object = "*", text
 	}
+	onlyWires, onlyCells := strings.HasPrefix(object, "w:"), strings.HasPrefix(object, "c:")
 	for _, prefix := range []string{"w:", "c:", "n:", `\`} {
 		object = strings.TrimPrefix(object, prefix)
 	}
-	p := pattern{strings.TrimPrefix(module, `\`), object}
+	p := pattern{strings.TrimPrefix(module, `\`), object, onlyWires, onlyCells}
 	if strings.ContainsAny(p.module+p.object, `%@:=$/\`) {
 		return p, fmt.Errorf("the selection %s is not supported; want MODULE or MODULE/NAME, perhaps with wildcards", text)
 	}
@@ -97,11 +101,19 @@ func (p pattern) selects(g *graph.Graph, name string) bool {
 	}
 }
 
-// cut lets the signals that the pattern selects take any value in each cycle.
+// namesInstance reports whether the pattern selects the instance with a name in a module.
+func (p pattern) namesInstance(module, instance string) bool {
+	return matches(p.module, module) && matches(p.object, instance)
+}
+
+// cut lets the signals that the pattern selects take any value in each cycle. Its instances are black boxes already.
 func (p pattern) cut(g *graph.Graph, at source.Position) error {
 	found := false
+	for path := range g.Instances {
+		found = found || !p.onlyWires && !strings.Contains(p.object, ".") && p.selects(g, path)
+	}
 	for index, signal := range g.Signals {
-		if signal.Node == graph.None || !p.selects(g, signal.Name) {
+		if p.onlyCells || signal.Node == graph.None || !p.selects(g, signal.Name) {
 			continue
 		}
 		if g.Memory(signal.Node) != nil {
@@ -111,7 +123,7 @@ func (p pattern) cut(g *graph.Graph, at source.Position) error {
 		g.Cut(index, graph.Cause{Position: at, Message: signal.Name + " is cut, and takes any value in each cycle"})
 	}
 	if !found {
-		return errors.New("cutpoint: no signal has this name")
+		return errors.New("cutpoint: no signal or instance has this name")
 	}
 	return nil
 }

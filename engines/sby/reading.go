@@ -1,6 +1,7 @@
 package sby
 
 import (
+	"cmp"
 	"errors"
 	"maps"
 	"slices"
@@ -61,6 +62,22 @@ func (s *script) read(a *arguments) error {
 		return unsupported(option)
 	}
 	return nil
+}
+
+// verific reads the command of the commercial front end, for which read is the usual wrapper.
+func (s *script) verific(a *arguments) error {
+	option := a.option()
+	if option == "-import" {
+		if option := a.option(); option != "" {
+			return unsupported(option)
+		}
+		return cmp.Or(s.setTop(a.value(option)), a.end())
+	}
+	if rest, found := strings.CutPrefix(option, "-vlog-"); found {
+		option = "-" + rest
+	}
+	a.words = slices.Insert(a.words, 0, option)
+	return s.read(a)
 }
 
 // attached returns the value of an option such as -D, which may be part of the same word.

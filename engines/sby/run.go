@@ -91,7 +91,7 @@ func (t *Task) choose(s *formal.Subject) {
 func (t *Task) Inputs() []string {
 	paths := slices.Sorted(maps.Values(t.copied))
 	var texts rtl.Sources
-	for _, r := range t.script.reads {
+	for _, r := range t.reads() {
 		if path, found := t.locate("", r.name); found && t.inline[filepath.Clean(r.name)] == "" {
 			texts.Files = append(texts.Files, path)
 		}
@@ -106,6 +106,27 @@ func (t *Task) Inputs() []string {
 		}
 	}
 	return paths
+}
+
+// names returns those under which the script finds the task's files, in order.
+func (t *Task) names() []string {
+	return slices.Sorted(slices.Values(slices.AppendSeq(slices.Collect(maps.Keys(t.copied)), maps.Keys(t.inline))))
+}
+
+// reads returns those of the script, with one for each of the task's files that a name with wildcards matches.
+func (t *Task) reads() (reads []read) {
+	for _, r := range t.script.reads {
+		names := slices.DeleteFunc(t.names(), func(name string) bool { return !matches(r.name, name) })
+		if len(names) == 0 {
+			names = []string{r.name}
+		}
+		for _, name := range names {
+			r.name = name
+			reads = append(reads, r)
+			r.before = nil
+		}
+	}
+	return reads
 }
 
 // locate returns the path of what the script knows under a name, if the task has such a file.
@@ -168,8 +189,7 @@ func (t *Task) readFile(scratch string, r read) (file source.File, err error) {
 	case found:
 		file, err = source.Read(path, slang.MaxSourceSize)
 	default:
-		names := slices.Concat(slices.Sorted(maps.Keys(t.copied)), slices.Sorted(maps.Keys(t.inline)))
-		err = t.file.fault(r.at, r.name+" is in neither [files] nor a [file] section"+source.Suggestion(r.name, names))
+		err = t.file.fault(r.at, r.name+" is in neither [files] nor a [file] section"+source.Suggestion(r.name, t.names()))
 	}
 	file.Text = t.relocated(scratch, file.Text)
 	return file, err
@@ -180,6 +200,9 @@ func (t *Task) sources(scratch string) (rtl.Sources, error) {
 	s := t.script
 	sources := rtl.Sources{
 		Top: s.top, Yosys: true, Includes: []string{scratch}, BlackBoxes: slices.Clone(s.blackBoxes), Parameters: map[string]string{},
+	}
+	sources.Cuts = func(module, instance string) bool {
+		return slices.ContainsFunc(s.cuts, func(p pattern) bool { return p.namesInstance(module, instance) })
 	}
 	if t.multiclock || s.multiclock {
 		sources.Timing = graph.Steps
@@ -200,7 +223,7 @@ func (t *Task) sources(scratch string) (rtl.Sources, error) {
 	var edits []edit
 	var previous map[string]string
 	lasting := map[string]string{}
-	for index, r := range s.reads {
+	for index, r := range t.reads() {
 		file, err := t.readFile(scratch, r)
 		if err != nil {
 			return sources, err

@@ -80,6 +80,10 @@ func TestOptionsAndCommands(t *testing.T) {
 		{"mode bmc;depth 5", read + prep + "chformal -assert -skip 4", "fail", "fails in cycle 4"},
 		{"mode bmc;depth 2", read + prep + "cutpoint top/step", "fail", "step is cut"},
 		{"mode bmc;depth 1", read + prep + "cutpoint top/n", "fail", "fails in cycle 0"},
+		{"mode prove", read + prep + "chformal -remove top/tiny; cutpoint top/l", "fail", "quiet refuted"},
+		{"mode prove", read + prep + "chformal -remove top/tiny; cutpoint top/w:st*", "pass", "quiet proved"},
+		{"mode prove", "read -formal *.sv; " + prep, "fail", "quiet proved"},
+		{"mode prove", "verific -vlog-define STILL; verific -formal counter.sv; verific -import top", "pass", "tiny proved"},
 		{"mode prove # a comment;wait on", read + prep + "flatten; opt -fast;; check # another", "fail", ""},
 
 		{"mode proof", read + prep, "error", "x.sby:2: the mode must be"},
@@ -92,7 +96,7 @@ func TestOptionsAndCommands(t *testing.T) {
 		{"mode bmc", read + "setundef -zero", "error", "-zero is not supported"},
 		{"mode bmc", read + prep + "select top/n", "error", "lasting selection"},
 		{"mode bmc", read + prep + "chformal -remove t:$assert", "error", "is not supported"},
-		{"mode bmc", read + prep + "cutpoint top/m", "error", "no signal has this name"},
+		{"mode bmc", read + prep + "cutpoint top/m", "error", "no signal or instance has this name"},
 		{"mode bmc", read + prep + "chparam -set X 1 leaf", "error", "only parameters of the top module"},
 		{"mode bmc", read + "hierarchy -chparam LIMIT", "error", "needs a value"},
 		{"mode bmc;--pycode-begin--;output('depth 1');--pycode-end--", read, "error", "Python is not run"},
@@ -192,6 +196,23 @@ func FuzzRead(f *testing.F) {
 			t.Errorf("an incomplete task was accepted: %+v", task)
 		}
 	})
+}
+
+func TestACutInstanceLosesItsLogicAndItsAssertions(t *testing.T) {
+	const design = `[file m.sv]
+module zero(input a, output y); assign y = 0; always @* inner: assert (a); endmodule
+module m(input a);
+  wire first, second;
+  zero one(a, first), two(1'b1, second);
+  always @* begin of_one: assert (!first); of_two: assert (!second); end
+endmodule
+`
+	_, said := run(t, "[options]\nmode prove\n[script]\nread -formal m.sv\ncutpoint m/one\n"+design, "")
+	for _, want := range []string{"of_one refuted", "of_two proved", "two.inner proved", "one (zero) is a black box"} {
+		if !strings.Contains(said, want) || strings.Contains(said, "unknown") {
+			t.Errorf("want %q, and nothing unknown, in:\n%s", want, said)
+		}
+	}
 }
 
 func TestLiveMode(t *testing.T) {

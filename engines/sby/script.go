@@ -18,8 +18,9 @@ type script struct {
 	top        string
 	parameters []parameter
 	blackBoxes []string
-	edits      []edit // of the graph, in order
-	conflicts  bool   // drivers that conflict are a failure
+	cuts       []pattern // of instances
+	edits      []edit    // of the graph, in order
+	conflicts  bool      // drivers that conflict are a failure
 	multiclock bool
 
 	at line // of the command that is being read
@@ -119,7 +120,7 @@ func (s *script) run(command string, a *arguments) error {
 		"read": s.read, "read_verilog": s.readVerilog, "verilog_defines": s.verilogDefines, "verilog_defaults": s.verilogDefaults,
 		"hierarchy": s.hierarchy, "prep": s.prep, "chparam": s.chparam, "chformal": s.chformal, "cutpoint": s.cutpoint,
 		"blackbox": s.blackbox, "tribuf": s.tribuf, "clk2fflogic": s.clk2fflogic, "setundef": setundef, "setattr": setattr,
-		"select": selectAll,
+		"select": selectAll, "verific": s.verific,
 	}
 	if read, known := commands[command]; known {
 		return read(a)
@@ -287,7 +288,7 @@ func (s *script) cutpoint(a *arguments) error {
 		}
 	}
 	if len(a.words) == 0 {
-		return errors.New("name the wires or the modules to cut")
+		return errors.New("name the wires, the instances or the modules to cut")
 	}
 	for _, word := range a.words {
 		pattern, err := parsePattern(word)
@@ -300,6 +301,9 @@ func (s *script) cutpoint(a *arguments) error {
 			return errors.New("name the modules one by one")
 		default:
 			s.edits = append(s.edits, edit{s.at, pattern.cut})
+			if !pattern.onlyWires {
+				s.cuts = append(s.cuts, pattern)
+			}
 		}
 	}
 	return nil

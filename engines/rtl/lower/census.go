@@ -235,7 +235,7 @@ func (c *census) visitInstance(n *slang.Node, f fate) {
 	for _, connection := range n.List("connections") {
 		c.visit(connection, f)
 	}
-	c.visit(body, f.unless(!c.boxed[body.Name()], fate{reason: body.Name() + " is a black box", runs: true, moot: true}))
+	c.visit(body, f.unless(!c.boxes[body], fate{reason: body.Name() + " is a black box", runs: !c.options.Yosys, moot: true}))
 }
 
 // scanSources reports what the text has and the tree has not.

@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -234,7 +235,9 @@ func (l *lowering) proceduralBlock(n *slang.Node, in *scope) {
 func (l *lowering) instance(n *slang.Node, path string, outer *scope) {
 	body := l.tree.Resolve(n, "body")
 	l.graph.Instances[path] = body.Name()
-	if slices.Contains(l.options.BlackBoxes, body.Name()) {
+	isCut := l.options.Cuts != nil && l.options.Cuts(cmp.Or(l.graph.Instances[outer.instance], l.graph.Top),
+		strings.TrimPrefix(path, outer.instance+"."))
+	if isCut || slices.Contains(l.options.BlackBoxes, body.Name()) {
 		l.blackBox(n, path)
 	} else {
 		l.members(body.List("members"), &scope{instance: path, path: path + ".", globalClocking: outer.globalClocking})
@@ -257,7 +260,7 @@ func (l *lowering) instance(n *slang.Node, path string, outer *scope) {
 func (l *lowering) blackBox(n *slang.Node, path string) {
 	body := l.tree.Resolve(n, "body")
 	box := fmt.Sprintf("%s (%s)", path, body.Name())
-	l.boxed[body.Name()] = true
+	l.boxed[body.Name()], l.boxes[body] = true, true
 	for _, member := range body.List("members") {
 		if member.Kind() == "Net" || member.Kind() == "Variable" {
 			v := l.declare(member, path+"."+member.Name())

@@ -41,9 +41,12 @@ const (
 // Options say how to lower.
 type Options struct {
 	BlackBoxes []string // modules whose outputs take any value
-	Timing     graph.Timing
+	// Cuts, unless it is nil, reports whether the instance with a name in a module is a black box too.
+	Cuts   func(module, instance string) bool
+	Timing graph.Timing
 	// Yosys leaves $past unknown before cycle 0, and checks no $error, $fatal, unique or priority.
 	// A memory ignores the high bits of an address. Two tri-state drivers are then in conflict whenever both are enabled.
+	// The assertions of a black box are dropped with the rest of it.
 	Yosys bool
 }
 
@@ -65,6 +68,7 @@ type lowering struct {
 	declared            []*variable                 // all but the locals
 	interfaces          map[*slang.Node]*slang.Node // what each interface port is connected to
 	boxed               map[string]bool             // the black boxes that have an instance
+	boxes               map[*slang.Node]bool        // the bodies of the instances that are black boxes
 	initializers, items []*item
 	later               []func()             // what is to be done once all signals are declared
 	assigned            map[*slang.Node]bool // what isAssigned has found
@@ -107,6 +111,7 @@ func newLowering(ctx context.Context, tree *slang.Tree, top string, options Opti
 		variables:   map[*slang.Node]*variable{},
 		interfaces:  map[*slang.Node]*slang.Node{},
 		boxed:       map[string]bool{},
+		boxes:       map[*slang.Node]bool{},
 		literals:    map[string]literal{},
 		signs:       map[*slang.Node]sign{},
 		doubtful:    map[*slang.Node]bool{},

@@ -1,6 +1,7 @@
 package testbench
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,6 +13,7 @@ import (
 	"sync"
 	"time"
 
+	"assay/engines/base/source"
 	"assay/engines/base/tool"
 	"assay/engines/rtl/token"
 )
@@ -98,11 +100,24 @@ func (p *Project) buildIcarus(ctx context.Context, bench string, lenient bool) (
 		compiler, err = compile(design)
 	}
 	if err != nil && rejected { // the units have the user's lines, so their error says more
-		if _, placed := compile(units...); placed != nil {
-			err = placed
-		}
+		_, placed := compile(units...)
+		err = samePlaced(err, placed)
 	}
 	return func(ctx context.Context) (string, error) { return compiler.simulate(ctx) }, err
+}
+
+// samePlaced returns the error in the user's own files if it is the one that the preprocessed design has.
+// They may have another, as in a macro that holds what only the preprocessed copy has lost.
+func samePlaced(preprocessed, placed error) error {
+	first, isPlaced := errors.AsType[*source.Error](preprocessed)
+	second, _ := errors.AsType[*source.Error](placed)
+	switch {
+	case !isPlaced:
+		return cmp.Or(placed, preprocessed)
+	case second != nil && second.Message == first.Message:
+		return placed
+	}
+	return CompileError{error: errors.New(strings.Replace(first.Message, " this:", " the sources:", 1))}
 }
 
 // withoutFaultyLines empties the lines of a bench that reach into the design and that the compiler's output blames.

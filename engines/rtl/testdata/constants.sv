@@ -107,6 +107,6 @@ module top(input clk, k, input [1:0] a);
   assign {<<{first, second}} = a;
   always_comb {<<2{swapped}} = {a, 2'b01};
   assert property (@(posedge clk) {second, first} == a && swapped == {2'b01, a});
-  assert property (@(posedge clk) a inside {set}); // refused : an array as a member of a set
+  assert property (@(posedge clk) a inside {set}); // fails
   assert property (@(posedge clk) with_clause == 0); // refused : .*Streaming with withExpr
 endmodule
