@@ -43,6 +43,9 @@ type Options struct {
 	Work budget.Work
 	// FirstFailure stops at the first property that fails, and leaves what is open unknown.
 	FirstFailure bool
+	// AfterFailure, if it is above zero, ends the search once a failure is so much work ago, and as much again as it
+	// took to find. What is open is then unknown. A cover that is hit counts as a failure.
+	AfterFailure budget.Work
 	// InductiveAt, if it is above zero, is a k for which the properties are believed to be k-inductive together.
 	// Prove then tries that first.
 	InductiveAt int

@@ -33,7 +33,9 @@ type search struct {
 	checks     []*Check    // of those that were decided one by one
 	invariants []Invariant
 	inference  infer.Report
-	stopped    string // why the search ended with goals open, if not because every engine gave up
+	failed     *goal       // the first to fail, if Options.AfterFailure is set
+	endsAt     budget.Work // the clock at which that ends the search
+	stopped    string      // why the search ended with goals open, if not because every engine gave up
 }
 
 // A task is one system of a search.
@@ -296,8 +298,15 @@ func (s *search) settled() bool {
 				s.stopped = stoppedBy(g.Name)
 				return true
 			}
+			if g.closed && g.failure != nil && s.options.AfterFailure > 0 && s.failed == nil {
+				s.failed, s.endsAt = g, 2*s.clock+s.options.AfterFailure
+			}
 			over = over && g.closed
 		}
+	}
+	if !over && s.failed != nil && s.clock >= s.endsAt {
+		s.stopped = "the search stopped soon after " + s.failed.Name + " failed; with an effort it goes on"
+		return true
 	}
 	return over
 }

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"assay/engines/base/budget"
 	"assay/engines/base/source"
 	"assay/engines/base/verdict"
 	"assay/engines/formal"
@@ -24,6 +25,10 @@ type Result struct {
 	*formal.Result
 	Status Status
 }
+
+// afterFailure is the work that the other assertions still get once one has failed. They were written
+// to be inductive together with it, so to decide them all can take a minute, and the task has its answer.
+const afterFailure = 50 * budget.Millisecond
 
 // Run checks the task. Of the options it takes those that say how, and not what, to check. Errors are as for formal.Prove.
 func (t *Task) Run(ctx context.Context, options formal.Options) (*Result, error) {
@@ -42,6 +47,9 @@ func (t *Task) Run(ctx context.Context, options formal.Options) (*Result, error)
 		return nil, err
 	}
 	options.Synthesis, options.CoversWithinBound = true, true
+	if options.Check.Work == 0 && t.Mode != Cover {
+		options.Check.AfterFailure = afterFailure
+	}
 	found, err := formal.Question{Sources: sources, Options: options}.Put(ctx, func(s *formal.Subject) (*formal.Result, error) {
 		t.choose(s)
 		if t.Mode == BMC || t.Mode == Cover {

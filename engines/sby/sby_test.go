@@ -215,6 +215,24 @@ endmodule
 	}
 }
 
+func TestAFailureSoonEndsTheTask(t *testing.T) {
+	const design = `[file m.sv]
+module m(input clk);
+  reg [31:0] n = 0;
+  always @(posedge clk) n <= n + 1;
+  always @* begin
+    early: assert (n != 2);
+    easy: assert (n + n != 1);
+    hard: assert (n != 1 << 30);
+  end
+endmodule
+`
+	status, said := run(t, "[options]\nmode prove\n[script]\nread -formal m.sv\n"+design, "")
+	if status != "fail" || !strings.Contains(said, "easy proved") || !strings.Contains(said, "stopped soon after early failed") {
+		t.Error(status, said)
+	}
+}
+
 func TestLiveMode(t *testing.T) {
 	const design = `[file m.sv]
 module m(input clk, pause);
