@@ -136,10 +136,11 @@ func (t sbyTask) runInYosys(ctx context.Context, folder string, script []string)
 	if t.bug {
 		status = "Status: FAILED"
 	}
+	model := filepath.Join(folder, "design.smt2")
 	var running errgroup.Group
 	for _, options := range checks {
 		running.Go(func() error {
-			options = append(options, "-s", "z3", "--presat", "--noprogress", "-t", strconv.Itoa(t.depth), filepath.Join(folder, "design.smt2"))
+			options = append(options, "-s", "z3", "--presat", "--noprogress", "-t", strconv.Itoa(t.depth), model)
 			printed, err := output(ctx, []string{path}, filepath.Join(filepath.Dir(yosys), "yosys-smtbmc"), options...)
 			if !bytes.Contains(printed, []byte(status)) {
 				return errors.Join(fmt.Errorf("yosys-smtbmc does not say %q: %.500s", status, printed), err)

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -90,7 +91,7 @@ func (j *job) compare(ctx context.Context, r Request) error {
 	}
 	newSliced, newStatements := slicedLines(j.result.Paths), statementLines(j.claim.Graph)
 	before.Changes = []Change{}
-	for _, line := range change.Lines(oldFiles, newFiles) {
+	for _, line := range change.Lines(withoutProperty(oldFiles), withoutProperty(newFiles)) {
 		place, sliced, statements := graph.Place{File: line.File, Line: line.Number}, newSliced, newStatements
 		if line.Removed {
 			sliced, statements = oldSliced, oldStatements
@@ -104,6 +105,13 @@ func (j *job) compare(ctx context.Context, r Request) error {
 	before.Summary += " " + before.verdictOnChanges()
 	j.result.Before = before
 	return nil
+}
+
+// withoutProperty leaves out a property that was given as text, which only one of the versions may have needed.
+func withoutProperty(files map[string]source.File) map[string]source.File {
+	files = maps.Clone(files)
+	delete(files, rtl.PropertyFile)
+	return files
 }
 
 func filesOf(texts []source.File) map[string]source.File {

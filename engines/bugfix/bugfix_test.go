@@ -473,6 +473,16 @@ func TestChangesLeaveOutComments(t *testing.T) {
 	}
 }
 
+func TestChangesLeaveOutAPropertyThatIsNamedByItsPlace(t *testing.T) {
+	const assertion = "\nassert property (@(posedge clk) a |=> q);"
+	before := module("reg q; always @(posedge clk) q <= 0;" + assertion)
+	after := module("reg q; always @(posedge clk) q <= a;" + assertion)
+	r := classify(t, bugfix.Request{Sources: after, Before: &before, Property: "design.v:3", Test: table("a;1;0")})
+	if changes := r.Before.Changes; len(changes) != 2 || !r.Before.Fails {
+		t.Errorf("%+v", changes)
+	}
+}
+
 func TestDumpsOfVerilator(t *testing.T) {
 	for _, c := range [][3]string{
 		{"lanes.sv", "verilator_structs.vcd", "disable iff (rst) req.v |=> ok"},

@@ -139,7 +139,7 @@ func askedLabel(index int) string { return fmt.Sprintf("assay$property%d", index
 // propertyFile returns the text of a property as errors show it.
 func propertyFile(texts []string, index int) source.File {
 	if len(texts) == 1 {
-		return source.File{Name: "property", Text: texts[index]}
+		return source.File{Name: PropertyFile, Text: texts[index]}
 	}
 	return source.File{Name: fmt.Sprintf("property %d", index+1), Text: texts[index]}
 }
@@ -155,3 +155,6 @@ func takeProperty(g *graph.Graph, index int, text string) *graph.Property {
 	property.Name, property.Text = strings.Join(strings.Fields(text), " "), text
 	return property
 }
+
+// PropertyFile is the name under which a graph's Files have the text of the one property that was given to Load.
+const PropertyFile = "property"
