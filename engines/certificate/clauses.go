@@ -43,8 +43,7 @@ func (p *Plan) Blast(ctx context.Context, obligations []*Obligation) (*Clauses, 
 				later = graph.And(later, hypothesis)
 			}
 		}
-		// A violation is the negation of a conjunction, such as an invariant's clauses, and each conjunct is a case.
-		for _, conjunct := range system.Conjuncts(store, store.Not(o.Violation)) {
+		for _, conjunct := range p.casesOf(o) {
 			holds, err := blaster.Formula(ctx, conjunct)
 			if err != nil {
 				return nil, err
@@ -53,6 +52,16 @@ func (p *Plan) Blast(ctx context.Context, obligations []*Obligation) (*Clauses, 
 		}
 	}
 	return encode(graph, required, cases), nil
+}
+
+// casesOf returns formulas whose conjunction says that an obligation's claim holds. A claim such as an invariant has one for each
+// of its clauses. Over many steps it is left whole, since each case costs a solver a pass over all the steps before it.
+func (p *Plan) casesOf(o *Obligation) []logic.Term {
+	holds := p.System.Store.Not(o.Violation)
+	if o.Step > p.firstChecked+1 {
+		return []logic.Term{holds}
+	}
+	return system.Conjuncts(p.System.Store, holds)
 }
 
 func encode(graph *aig.Graph, required, cases []aig.Lit) *Clauses {

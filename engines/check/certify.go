@@ -92,18 +92,15 @@ func (s *search) meet(ctx context.Context, parts []*part, method engine.Method, 
 		}
 		checks = append(checks, p.checks()...)
 	}
-	refuted := true
-	for _, p := range parts {
-		if !refuted {
-			break
-		}
-		var err error
-		refuted, err = p.refute(ctx, p.checks(), leastWork+10*s.clock)
-		if err != nil {
-			return nil, proof{}, wrongCertificate(method, err)
-		}
+	refuted := make([]bool, len(parts))
+	err := inParallel(ctx, parts, func(p *part, ctx context.Context) (err error) {
+		refuted[slices.Index(parts, p)], err = p.refute(ctx, p.checks(), leastWork+10*s.clock)
+		return err
+	})
+	if err != nil {
+		return nil, proof{}, wrongCertificate(method, err)
 	}
-	if refuted {
+	if !slices.Contains(refuted, false) {
 		for _, p := range parts {
 			for _, check := range p.checks() {
 				check.Verdict, _ = p.verdicts(check.obligation.Claim)
