@@ -19,6 +19,14 @@ const (
 	maxKeptWords = 4 << 20
 )
 
+// The runs differ in how they draw their inputs. In those that are not named here, half of the inputs are steady.
+const (
+	steadyRuns uint64 = 0xffff     // all inputs are steady
+	evenRuns   uint64 = 0xff << 16 // each is drawn afresh at each step
+	lowRuns    uint64 = 0xf << 24  // each is 1 in one step of eight
+	highRuns   uint64 = 0xf << 28  // each is 0 in one step of eight
+)
+
 // patterns runs a circuit 64 times at once, with one run in each bit of a word.
 type patterns struct {
 	circuit *engine.Circuit
@@ -71,7 +79,7 @@ func (p *patterns) start(seed uint64) {
 		p.initial = append(p.initial, value)
 	}
 	for index, input := range p.circuit.Inputs {
-		p.steady[index] = p.random.Uint64() | 0xffff // a quarter of the runs have only steady inputs
+		p.steady[index] = p.random.Uint64()&^(evenRuns|lowRuns|highRuns) | steadyRuns
 		p.values[input.Node()] = p.random.Uint64()
 	}
 }
@@ -80,7 +88,10 @@ func (p *patterns) start(seed uint64) {
 func (p *patterns) drawInputs() (evaluations int) {
 	c := p.circuit
 	for index, input := range c.Inputs {
-		p.values[input.Node()] ^= p.random.Uint64() &^ p.steady[index]
+		value := p.values[input.Node()] ^ p.random.Uint64()&^p.steady[index]
+		bias := p.random.Uint64()
+		bias |= bits.RotateLeft64(bias, 32)
+		p.values[input.Node()] = value&^(bias&lowRuns) | bias&highRuns
 	}
 	if len(c.Inputs) > 0 {
 		// Every so often, one steady input changes in one run.
