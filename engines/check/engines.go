@@ -45,7 +45,7 @@ func entriesFor(s *search, t *task) []entry {
 		unrolling = 1000 * ms
 	}
 
-	entries := []entry{{run: bmc.Search, share: quarter, start: unrolling}}
+	entries := []entry{{run: bmc.Search, share: quarter, start: unrolling, isBase: true}}
 	switch {
 	case bounded || t.refuteOnly:
 		entries[0].share = fullShare

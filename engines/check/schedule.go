@@ -27,6 +27,7 @@ const (
 	longestRound = 500 * budget.Millisecond
 	// fullShare is the share of an engine that gets all the work of each round.
 	fullShare = 16
+	baseShare = 3 * fullShare
 	// lastHope is how long a search without a timeout goes on once the engines that infer invariants have given up.
 	lastHope = 20 * budget.Second
 )
@@ -40,6 +41,8 @@ type entry struct {
 	headStart budget.Work
 	// leads says that it finds invariants, so that its reason for giving up is the one to show.
 	leads bool
+	// isBase says that it shows the base cases of inductions. While one is awaited it gets more work, since either answer settles a goal.
+	isBase bool
 	// follows says that it stops when only such engines are left.
 	follows bool
 	// inference, if set, has details once the engine has returned.
@@ -164,6 +167,9 @@ func (w *schedule) grantRound(ctx context.Context) {
 			known[e.task] = grant
 		}
 		grant.Work = work * e.share / fullShare
+		if e.isBase && e.task.awaitsBase() {
+			grant.Work = work * baseShare / fullShare
+		}
 		if e.grants == nil {
 			e.grants, e.reports = make(chan engine.Grant, roundsAhead), make(chan report, roundsAhead+1)
 			w.running.Go(func() { e.work(ctx, w.cores) })

@@ -59,6 +59,7 @@ type goal struct {
 	assertion bool
 	closed    bool // no engine works on it any more
 	depth     int  // the steps in which it is known to hold
+	awaited   int  // the depth at which an induction would prove it, or 0
 	// safetyPart is set for the goal of a liveness property that has one. If that fails, this goal no longer matters.
 	safetyPart *goal
 
@@ -142,6 +143,11 @@ func (t *task) grant() engine.Grant {
 	return grant
 }
 
+// awaitsBase reports whether only the base case of some induction is missing.
+func (t *task) awaitsBase() bool {
+	return slices.ContainsFunc(t.goals, func(g *goal) bool { return !g.closed && g.depth < g.awaited })
+}
+
 // accept checks a finding, and records what it shows. Its error ends the search.
 func (s *search) accept(ctx context.Context, t *task, finding engine.Finding) error {
 	if !slices.ContainsFunc(finding.Goals, func(number int) bool { return !t.goals[number].closed }) {
@@ -155,7 +161,7 @@ func (s *search) accept(ctx context.Context, t *task, finding engine.Finding) er
 	}
 	for _, number := range finding.Goals {
 		g := t.goals[number]
-		g.depth = max(g.depth, finding.Depth)
+		g.depth, g.awaited = max(g.depth, finding.Depth), max(g.awaited, finding.Awaited)
 	}
 	return nil
 }

@@ -77,6 +77,8 @@ type Finding struct {
 	Texts []string
 	// Depth counts the steps, from step 0, in which no run violates the goals.
 	Depth int
+	// Awaited, if it is not 0, is a depth that would complete a proof of the goals by induction.
+	Awaited int
 }
 
 // A Limit says why an engine gave up, as a phrase for users.

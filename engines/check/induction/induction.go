@@ -67,6 +67,7 @@ func (s *search) pass(ctx context.Context) (again bool, err error) {
 	if len(goals) == 0 {
 		return s.slow && !s.violated, nil
 	}
+	s.turn.Report(engine.Finding{Goals: goals, Method: engine.Induction, Awaited: s.k})
 	for slices.ContainsFunc(goals, func(goal int) bool { return s.turn.Depth(goal) < s.k }) {
 		if len(s.turn.StillOpen(goals)) < len(goals) {
 			return true, nil
