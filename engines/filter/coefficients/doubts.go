@@ -16,7 +16,7 @@ func (d *document) checkConventions(c *choice, found *Design, request Request) e
 	if err := d.checkScales(c); err != nil || request.Layout != Detect {
 		return err
 	}
-	err := d.checkRemarks(c)
+	err := cmp.Or(d.checkRemarks(c), d.checkScaleOfTaps(c))
 	if request.Plant {
 		err = cmp.Or(d.checkDelay(c), err)
 	}
@@ -34,7 +34,7 @@ var statedScale = pattern(`(?im)^[^\n\pL]*(num|den)(?:erator|ominator)?[ \t:=(,]
 
 // checkScales refuses integers whose numerator and denominator have different scales, which then do not cancel.
 func (d *document) checkScales(c *choice) error {
-	if c.layout != Ratio || slices.ContainsFunc(c.parts[denominator].numbers(), func(n number) bool { return isFraction(real(n.value)) }) {
+	if c.layout != Ratio || !areIntegers(c.parts[denominator]) {
 		return nil
 	}
 	stated := statedScale().FindAllStringSubmatchIndex(d.file.Text, -1)
@@ -45,6 +45,20 @@ func (d *document) checkScales(c *choice) error {
 		}
 	}
 	return nil
+}
+
+func areIntegers(v *variable) bool {
+	return !slices.ContainsFunc(v.numbers(), func(n number) bool { return isFraction(real(n.value)) })
+}
+
+// checkScaleOfTaps refuses integer taps whose file gives them a scale.
+func (d *document) checkScaleOfTaps(c *choice) error {
+	at := statedScale().FindStringSubmatchIndex(d.file.Text)
+	if at == nil || c.layout != Taps || !areIntegers(c.parts[numerator]) {
+		return nil
+	}
+	return d.errorf(at[4], "these taps are integers with %s fraction bits; export them as floating point, "+
+		"or give the layout fir and scale them with h.scaled(...)", d.file.Text[at[4]:at[5]])
 }
 
 // checkDenominators judges the polynomials of a design in z by their numbers.

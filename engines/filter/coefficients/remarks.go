@@ -26,7 +26,7 @@ const (
 	times     = `\s*[*·×]?\s*`                                // between a coefficient and its sample
 	summed    = `(?:(?:sum|Σ|∑)\S*?\s*)?\(?\s*`               // before the terms of a sum
 	inverseZ  = `z\s*(?:(?:\^|\*\*)\s*[({]?\s*-|⁻|-\s*1)`     // z to a negative power
-	rising    = `(?:ascending|increasing|rising)`
+	rising    = `\b(?:ascending|increasing|rising)`
 	falling   = `(?:descending|decreasing|falling)`
 	powersOf  = `\s+(?:order\s+of\s+)?(?:powers?|orders?)(?:\s+of|\s+in)?\s+`
 	gap       = `[\])]?[\s,;|]+`
@@ -43,7 +43,7 @@ var conventions = []convention{{
 	applies: func(c *choice) bool {
 		return ifPolynomial(c) && c.layout != CMSIS && !c.statesSign()
 	},
-	agrees: pattern(`(?i)\bno[tn][- ](?:negated|inverted)|negative\s+(?:powers?|feedback|exponents?|frequenc\w*)|negative(?:-| )?going|` +
+	agrees: pattern(`(?i)\bno[tn][- ](?:negated|inverted)|negative\s+(?:powers?|feedback|exponents?|frequenc\w*)|negative(?:-| )?going|to\s+sign\b|` +
 		`\bsign(?:\s+bit|[- ]exten\w*|[- ]magnitude)|(?:plus|and)\s+sign\b|inverted\s+pendulum|\by[\[(]\w[\])]\s*\+[^=]*=`),
 	raises: pattern(`(?i)negat\w*|\binverted|flipped|opposite|\bsigns?\b|\bminus\b|(?:are|is|terms?)\s+added|cmsis|arm_biquad|minidsp|` +
 		`sigma ?(?:studio|dsp)|(?:[\[{,]\s*|\bstor\w+\s+(?:as\s+)?)-\s?a_?[\[(]?[12k]\b[\])]?\s*(?:[,;\]}]|$)|` +
@@ -67,9 +67,11 @@ var conventions = []convention{{
 	},
 	agrees: pattern(`(?i)` + rising + powersOf + `(?:` + inverseZ + `|1/z|q\^-|delay)|` + falling + powersOf + `[zs](?:[ .,;:)]|$)|` +
 		`highest\s+(?:power|order|degree)(?:\s+of\s+[zs])?\s+first|newest\s+(?:\w+\s+)?first|(?:rising|falling)\s+edge|` +
+		`reverse[- ]engineer|backwards?[- ]compat|` +
 		`forward(?:[- ]|\s+and\s+)(?:backward|reverse)|` +
 		`b_?0` + gap + `b_?1` + gap + `b_?2` + gap + `(?:a_?0|1)` + gap + `a_?1` + gap + `a_?2|\(b_?0.*`),
 	raises: pattern(`(?i)` + rising + `|` + falling + `|revers\w*|backwards?|flip(?:lr|ud)?\(|\[::-1\]|oldest|arm_fir|` +
+		`\bh[\[(]0[\])]\W*$|` +
 		`(?:highest|lowest|largest|constant|last)[\w -]{0,24}\s(?:first|last)\b|` +
 		`\b[ab]_?\[?(?:2` + gap + `[ab]_?\[?1|1` + gap + `[ab]_?\[?0)\b|` +
 		`\ba_?2` + gap + `b_?0` + gap + `b_?1` + gap + `b_?2\s*\]?\s*(?:$|\*/)|` +

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"math"
 	"math/cmplx"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -23,8 +24,6 @@ type reading struct {
 	plausible bool
 	// decisive is set if the numbers would hardly look so by chance, which rules the other readings out.
 	decisive bool
-	// doubtful is set if the numbers could hold a denominator. Such a reading is a rival to others, but is never taken unasked.
-	doubtful bool
 }
 
 // chooseUnnamed takes the one reading that the lists have, or that the layout selects.
@@ -57,13 +56,10 @@ func (d *document) chooseUnnamed(c *choice, variables []*variable, wanted Layout
 	if name := lists[0].name; d.isCode && wanted == Detect && !saysFilter().MatchString(name) {
 		return d.errorf(lists[0].offset, "the name %s does not say that this array holds a filter; give the layout %s if it does", name, c.layout)
 	}
-	if c.layout == Taps && wanted == Detect && d.mayBeOneSection(lists[0].numbers()) {
-		return d.errorf(lists[0].offset, "these numbers may be b0, b1, ... and then a1, a2, ...; "+
-			"name them, as in b = ... and a = ..., or give the layout fir if they are taps")
-	}
-	if taken[0].doubtful && wanted == Detect {
-		return d.errorf(lists[0].offset, "these numbers include a 1, with which a denominator may start; "+
-			"name them, as in b = ... and a = ..., or give the layout fir if they are taps")
+	if c.layout == Taps && wanted == Detect {
+		if err := d.checkTaps(&variable{offset: lists[0].offset, rows: taken[0].parts[numerator]}); err != nil {
+			return err
+		}
 	}
 	for role, rows := range taken[0].parts {
 		c.parts[role] = &variable{name: string(role), offset: lists[0].offset, rows: rows}
@@ -81,12 +77,22 @@ var (
 	saysFilter = pattern(`(?i)coef|filt|kernel|tap|iir|biquad|pass|notch|[lhb]pf|^[hb](?:[\d_]|[lhb]p|$)`)
 )
 
-// mayBeOneSection recognizes a list that could be a filter of low order without its a0, and is not called taps.
-func (d *document) mayBeOneSection(values []number) bool {
-	const highestOrder = 4
-	hasOne := slices.ContainsFunc(values, func(n number) bool { return n.value == 1 }) // then it is doubtful already
-	return len(values)%2 == 1 && len(values) <= 2*highestOrder+1 && !hasOne && !isLinearPhase(values) &&
-		!saysTaps().MatchString(d.file.Text)
+// checkTaps refuses numbers that nothing shows to be taps. Symmetry shows it, and so does a length beyond that of recursive designs.
+func (d *document) checkTaps(list *variable) error {
+	const mostOfRecursive = 33
+	const advice = "name them, as in b = ... and a = ..., or give the layout fir if they are taps"
+	values := list.numbers()
+	switch {
+	case isLinearPhase(values):
+		return nil
+	case slices.ContainsFunc(values, func(n number) bool { return n.value == 1 }):
+		return d.errorf(list.offset, "these numbers include a 1, with which a denominator may start; "+advice)
+	case real(values[0].value) == float64(len(values)-1) || real(values[0].value) == float64(len(values)-2):
+		return d.errorf(list.offset, "the first number may be a length or an order; remove it, or give the layout fir if it is a tap")
+	case len(values) <= mostOfRecursive && !saysTaps().MatchString(filepath.Base(d.file.Name)+" "+d.file.Text):
+		return d.errorf(list.offset, "these numbers may be b0, b1, ... and then a1, a2, ...; "+advice)
+	}
+	return nil
 }
 
 func selected(readings []reading, wanted Layout) []reading {
@@ -208,8 +214,7 @@ func isLinearPhase(taps []number) bool {
 func vectorReadings(values []number, isRow bool) []reading {
 	const mostSections = design.MaxOrder / 2
 	linearPhase := isLinearPhase(values)
-	mayHoldDenominator := !linearPhase && slices.ContainsFunc(values, func(n number) bool { return n.value == 1 })
-	readings := []reading{{layout: Taps, parts: map[part][][]number{numerator: {values}}, plausible: true, doubtful: mayHoldDenominator}}
+	readings := []reading{{layout: Taps, parts: map[part][][]number{numerator: {values}}, plausible: true}}
 	if sections := slices.Collect(slices.Chunk(values, 6)); len(values)%6 == 0 && len(sections) <= mostSections {
 		unitA0 := everySection(sections, 6, hasUnitA0)
 		a1, a2 := real(values[4].value), real(values[5].value)
