@@ -34,7 +34,8 @@ var layout = map[string]string{
 	// These put questions to the model checker.
 	"engines/control":   questions + " engines/uclid",
 	"engines/handproof": questions,
-	"engines/formal":    questions + " engines/rtl",
+	"engines/flushing":  questions,
+	"engines/formal":    questions + " engines/rtl engines/flushing",
 	"engines/sby":       questions + " engines/rtl engines/formal",
 	"engines/hardware":  questions + " engines/rtl engines/formal engines/fixed engines/filter",
 	"engines/bugfix":    questions + " engines/rtl engines/formal",
@@ -55,8 +56,9 @@ var layout = map[string]string{
 	"workbench/cell":   "plotting workbench/farm/inputs",
 	"workbench/result": cells + " " + questions + " engines/aig engines/btor2",
 	"workbench/dsp":    cells + " " + questions + " engines/fixed engines/filter engines/dsverifier engines/hardware workbench/rtl",
-	"workbench/uclid":  cells + " " + questions + " engines/uclid engines/control engines/handproof",
-	"workbench/rtl":    cells + " " + questions + " engines/rtl engines/formal engines/sby engines/bugfix",
+	"workbench/uclid":  cells + " " + questions + " engines/uclid engines/control engines/handproof engines/flushing workbench/correspond",
+	"workbench/rtl": cells + " " + questions + " engines/rtl engines/formal engines/sby engines/bugfix engines/flushing " +
+		"engines/uclid/write workbench/correspond",
 }
 
 const (

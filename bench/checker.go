@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"assay/engines/base/tool"
+	"assay/notebooks"
 )
 
 //go:embed checker
@@ -45,6 +46,33 @@ func benchChecker(ctx context.Context, b *bench) error {
 	b.target("65,536 words cleared by a loop", runs["cleared"].String(), "under 5 s", runs["cleared"].time < 5*time.Second)
 	b.target("pipeline with a 64-bit multiplier", runs["narrow"].String(), "under 2 s", runs["narrow"].time < 2*time.Second)
 	b.target("the same at 256 bits", runs["wide"].String(), "under 2 s", runs["wide"].time < 2*time.Second)
+	return benchFlushing(ctx, b)
+}
+
+// benchFlushing times the proof of the course's RISC-V pipeline, and the refutation of one that forwards the wrong result.
+func benchFlushing(ctx context.Context, b *bench) error {
+	course := filepath.Join(b.scratch, "flushing")
+	if err := os.CopyFS(course, notebooks.Course); err != nil {
+		return err
+	}
+	const target = time.Minute
+	for _, row := range []struct{ name, change, want string }{
+		{"RISC-V pipeline against its ISA", "", "proved"},
+		{"the same without one forwarding path", `.replace("w_writes && w_rd == e_rs2 ? w_value : ", "")`, "refuted"},
+	} {
+		script := filepath.Join(course, "flushing.star")
+		text := fmt.Sprintf("cpu = rtl.load(%q)%s\nexpect(cpu.corresponds(rtl.load(%q), flush='flush', reset='rst'), %q)\n",
+			filepath.Join(course, "rtl", "riscv_pipeline.sv"), row.change, filepath.Join(course, "rtl", "riscv_isa.sv"), row.want)
+		if err := os.WriteFile(script, []byte(text), 0o600); err != nil {
+			return err
+		}
+		start := time.Now()
+		if _, err := output(ctx, nil, b.assay, "run", script); err != nil {
+			return err
+		}
+		elapsed := time.Since(start)
+		b.target(row.name, fmt.Sprintf("%s in %.1f s", row.want, elapsed.Seconds()), "under 60 s", elapsed < target)
+	}
 	return nil
 }
 

@@ -15,10 +15,16 @@ import (
 // System returns the subject as one transition system, for other model checkers.
 // Since a file has no room for caveats, whatever would be left out of it is an error.
 func (s *Subject) System(ctx context.Context) (*system.System, error) {
-	for _, omission := range s.Design.Omissions {
-		if !omission.Harmless {
-			return nil, s.Design.Error(omission.Position, omission.Message)
-		}
+	m, err := s.wholeModel(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return m.System, nil
+}
+
+func (s *Subject) wholeModel(ctx context.Context) (*model.Model, error) {
+	if err := s.requireWhole(); err != nil {
+		return nil, err
 	}
 	plan, err := s.plan(ctx)
 	if err != nil {
@@ -43,5 +49,15 @@ func (s *Subject) System(ctx context.Context) (*system.System, error) {
 	for _, p := range groups[0].Properties {
 		m.Add(p, model.AllTime)
 	}
-	return m.System, nil
+	return m, nil
+}
+
+// requireWhole returns an error for the first statement that is missing from the model, and could change an answer.
+func (s *Subject) requireWhole() error {
+	for _, omission := range s.Design.Omissions {
+		if !omission.Harmless {
+			return s.Design.Error(omission.Position, omission.Message)
+		}
+	}
+	return nil
 }

@@ -301,10 +301,7 @@ func (in *inquiry) adopt(group *model.Group, m *model.Model, found *check.Result
 	r := in.result
 	r.Checks, r.Notes = append(r.Checks, found.Checks...), append(r.Notes, found.Notes...)
 	r.Invariants = append(r.Invariants, Invariants(m, found)...)
-	trusted := slices.Clone(found.Assumptions)
-	for _, cause := range group.Trusted(group.Properties...) {
-		trusted = append(trusted, system.Assumption{Name: cause.Message, Position: cause.Position})
-	}
+	trusted := slices.Concat(found.Assumptions, trustedBy(group))
 	if group.Reset.Cycles > 0 {
 		trusted = append(trusted, system.Assumption{Name: group.Reset.Describe(group.Graph)})
 	}
@@ -314,6 +311,14 @@ func (in *inquiry) adopt(group *model.Group, m *model.Model, found *check.Result
 			r.Assumptions = append(r.Assumptions, assumption)
 		}
 	}
+}
+
+// trustedBy returns what the model of a group takes on trust, besides the assumptions and the reset.
+func trustedBy(group *model.Group) (trusted []system.Assumption) {
+	for _, cause := range group.Trusted(group.Properties...) {
+		trusted = append(trusted, system.Assumption{Name: cause.Message, Position: cause.Position})
+	}
+	return trusted
 }
 
 // Invariants returns the invariants that package check found for a model, clause by clause and written as Verilog.

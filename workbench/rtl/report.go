@@ -53,21 +53,25 @@ func checkMethods() []cell.Method[*design] {
 			synthesisParameter(), simulatorParameter(), result.CertificateParameter(), unused),
 		Returns: "a design_result", Example: `expect(counter.prove("n <= 5"), "proved")`,
 		Run: func(d *design, call *cell.Call) (starlark.Value, error) { return d.check(call, formal.Prove) },
-	}, exportMethod(parameters())}
+	}, correspondMethod(), termLevelMethod(shaping(parameters())), exportMethod(shaping(parameters()))}
 }
 
-// exportMethod takes from the parameters of a check those that shape its system.
-func exportMethod(checking []cell.Parameter) cell.Method[*design] {
-	shaping := slices.DeleteFunc(checking, func(p cell.Parameter) bool {
+// shaping takes from the parameters of a check those that shape its system.
+func shaping(checking []cell.Parameter) []cell.Parameter {
+	kept := slices.DeleteFunc(checking, func(p cell.Parameter) bool {
 		return !slices.Contains([]string{"properties", "top", "assume", "clock", "reset", "reset_cycles"}, p.Name)
 	})
+	return append(kept, synthesisParameter())
+}
+
+func exportMethod(parameters []cell.Parameter) cell.Method[*design] {
 	return result.ExportMethod(`counter.export(properties="n <= 5")`, func(d *design, call *cell.Call) (*system.System, error) {
 		subject, err := d.question(call, readingOf(call)).Load(call.Context)
 		if err != nil {
 			return nil, err
 		}
 		return subject.System(call.Context)
-	}, append(shaping, synthesisParameter())...)
+	}, parameters...)
 }
 
 func (d *design) question(call *cell.Call, options formal.Options) formal.Question {

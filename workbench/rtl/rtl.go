@@ -32,6 +32,7 @@ func module(load loader) cell.Module {
 		Magics:    []cell.Function{designMagic()},
 		Classes: []cell.Described{
 			designClass(), listing.Class(), reportClass(), result.CheckClass(), traceClass(), causeClass(), sbyClass(), sbyResultClass(),
+			correspondenceClass(), pipelineTraceClass(), termLevelClass(),
 			fixClass(), pathClass(), windowClass(), executedClass(), sliceClass(), preconditionClass(), beforeClass(),
 		},
 	}

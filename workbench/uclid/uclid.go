@@ -22,6 +22,7 @@ func topics() []topic {
 	return []topic{
 		proofTopic(),
 		inferenceTopic(),
+		correspondenceTopic(),
 		invariantTopic(),
 		matrixTopic(),
 		dependencyTopic(),

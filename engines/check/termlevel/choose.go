@@ -10,8 +10,8 @@ import (
 )
 
 const (
-	// leastWord is the narrowest width that is taken for data.
-	leastWord = 8
+	// LeastWord is the narrowest width that is taken for data.
+	LeastWord = 8
 	// widestEnum is the widest that becomes an enum.
 	widestEnum = 4
 	// leastMultiplier is the width from which a multiplier or a divider is beyond the bit-level engines.
@@ -24,10 +24,8 @@ const (
 // would take as gates. It is zero if the system has no term-level model.
 func HardArithmetic(s *system.System) (adders int) {
 	store := s.Store
-	hard := []logic.Op{logic.OpBVMul, logic.OpBVUDiv, logic.OpBVURem, logic.OpBVSDiv, logic.OpBVSRem, logic.OpBVSMod}
 	for term := range store.Walk(s.Terms()...) {
-		if slices.Contains(hard, store.Op(term)) && store.Width(term) >= leastMultiplier &&
-			!slices.ContainsFunc(store.Args(term), store.IsConst) {
+		if isHard(store, term) {
 			adders += store.Width(term) * store.Width(term) / 2
 		}
 	}
@@ -35,6 +33,12 @@ func HardArithmetic(s *system.System) (adders int) {
 		return 0
 	}
 	return adders
+}
+
+// isHard reports whether a term is a wide multiplication or division of variables.
+func isHard(store *logic.Store, term logic.Term) bool {
+	hard := []logic.Op{logic.OpBVMul, logic.OpBVUDiv, logic.OpBVURem, logic.OpBVSDiv, logic.OpBVSRem, logic.OpBVSMod}
+	return slices.Contains(hard, store.Op(term)) && store.Width(term) >= leastMultiplier && !slices.ContainsFunc(store.Args(term), store.IsConst)
 }
 
 // IsMostlyData reports whether a system has a term-level model, and nine tenths of its state bits are in wide words.
@@ -46,7 +50,7 @@ func IsMostlyData(s *system.System) bool {
 			info, words = s.Store.Info(info.Element), min(max(s.Store.Info(info.Indices[0]).Size, 1), 1<<20)
 		}
 		all += words * int64(max(info.Width, 1))
-		if info.Width >= 2*leastWord {
+		if info.Width >= 2*LeastWord {
 			wide += words * int64(info.Width)
 		}
 	}
@@ -58,7 +62,7 @@ func IsMostlyData(s *system.System) bool {
 func Choose(ctx context.Context, s *system.System) transform.Choice {
 	store := s.Store
 	widthOf := func(term logic.Term) int { return store.Info(store.Sort(term)).Width } // 0 if it is no bit-vector
-	isData := func(term logic.Term) bool { return widthOf(term) >= leastWord && !store.IsConst(term) }
+	isData := func(term logic.Term) bool { return widthOf(term) >= LeastWord && !store.IsConst(term) }
 	present, computed, indexing := map[int]bool{}, map[int]bool{}, map[int]bool{}
 	var commutative []logic.Term
 	for term := range store.Walk(s.Terms()...) {
@@ -79,11 +83,28 @@ func Choose(ctx context.Context, s *system.System) transform.Choice {
 	choice := transform.Choice{Uninterpreted: map[int]bool{}, Enumerated: map[int]bool{}, Swapped: orient(ctx, s, commutative)}
 	for width := range present {
 		switch {
-		case width == 0 || width < leastWord && computed[width]:
-		case width >= leastWord || indexing[width] || width > widestEnum:
+		case width == 0 || width < LeastWord && computed[width]:
+		case width >= LeastWord || indexing[width] || width > widestEnum:
 			choice.Uninterpreted[width] = true
 		default:
 			choice.Enumerated[width] = true
+		}
+	}
+	return choice
+}
+
+// OnlyWide returns the choice that keeps every value below some width as bits, such as the fields of an instruction.
+// The solver has more to do than after Choose, but a design's control then needs no lemma.
+func OnlyWide(store *logic.Store, terms []logic.Term, least int) transform.Choice {
+	choice := transform.Choice{Uninterpreted: map[int]bool{}, Cuts: map[[2]int]bool{}}
+	for term := range store.Walk(terms...) {
+		switch width := store.Info(store.Sort(term)).Width; {
+		case width >= least:
+			choice.Uninterpreted[width] = true
+		case store.Op(term) == logic.OpExtract:
+			whole := store.Width(store.Arg(term, 0))
+			high, low := store.Range(term)
+			choice.Cuts[[2]int{whole, low}], choice.Cuts[[2]int{whole, high + 1}] = true, true
 		}
 	}
 	return choice

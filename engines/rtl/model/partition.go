@@ -18,6 +18,8 @@ type Selection struct {
 	// Implications admits only what has a temporal.Machine. A property may then wait without
 	// a bound, though an assumption may not. The caller must give it one before it is encoded.
 	Implications bool
+	// Observed are further nodes that every cone must hold.
+	Observed []graph.Node
 }
 
 // An Exclusion is a property or an assumption that cannot be modelled, with the reason.
@@ -66,6 +68,20 @@ func Partition(s Selection) (groups []*Group, excluded []Exclusion) {
 	return groups, excluded
 }
 
+// Together returns the whole selection as one group, which may have no property. It is an error if anything would be left out.
+func (s Selection) Together() (*Group, error) {
+	properties, excluded := s.compile(s.Properties, true)
+	assumptions, unassumed := s.compile(s.Assumptions, false)
+	if lacking := slices.Concat(excluded, unassumed); len(lacking) > 0 {
+		return nil, lacking[0].Err
+	}
+	cone, err := s.cone(s.Clock, slices.Concat(properties, assumptions)...)
+	if err != nil {
+		return nil, err
+	}
+	return &Group{Environment: &Environment{Graph: s.Graph, Cone: cone, Assumptions: assumptions}, Properties: properties}, nil
+}
+
 // compile returns the monitors of those properties that can have one in a system.
 func (s Selection) compile(properties []*graph.Property, openEnded bool) (monitors []*monitor.Monitor, excluded []Exclusion) {
 	compile := monitor.Compile
@@ -105,7 +121,7 @@ func (s Selection) assume(group *Group, assumptions []*monitor.Monitor) {
 // cone returns the union of the cones of some properties. A zero clock stands for the first that they name or reach.
 func (s Selection) cone(clock graph.Clock, properties ...*monitor.Monitor) (*graph.Cone, error) {
 	g := s.Graph
-	var roots []graph.Node
+	roots := slices.Clone(s.Observed)
 	for _, p := range properties {
 		switch {
 		case clock.Node == graph.None:

@@ -1,7 +1,9 @@
 package transform
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"sync"
 
@@ -17,6 +19,9 @@ type Choice struct {
 	Enumerated map[int]bool
 	// Swapped has the commutative operations whose operands go to their function in the other order.
 	Swapped map[logic.Term]bool
+	// Cuts has pairs of a width and a bit. A field that keeps its bits is read in pieces that start at those, so that
+	// fields which overlap agree. The pieces must keep their bits too.
+	Cuts map[[2]int]bool
 }
 
 // Words turns terms over bits into terms over uninterpreted words (Bryant, Lahiri and Seshia, CAV 2002).
@@ -31,6 +36,7 @@ type Words struct {
 	mutex     sync.Mutex
 	abstract  map[logic.Term]logic.Term // of each original term
 	concrete  map[logic.Term]logic.Term // of each abstract variable and constant, and of each term that has been asked for
+	exact     map[logic.Term]logic.Term // the abstraction in bits, of each original term that has one
 	bits      map[logic.Sort]logic.Sort // of each abstract sort
 	holes     map[hole]logic.Term
 	functions map[logic.Term]logic.Func // by the term over holes that they stand for
@@ -50,12 +56,14 @@ type meaning struct {
 
 // HasWordForm reports whether Words can abstract a system. It must be made of Booleans,
 // bit-vectors, enums and arrays of them, with no binder, function or comparison of arrays.
-func HasWordForm(s *system.System) bool {
-	store := s.Store
+func HasWordForm(s *system.System) bool { return HaveWordForm(s.Store, s.Terms()) }
+
+// HaveWordForm is HasWordForm for some terms.
+func HaveWordForm(store *logic.Store, terms []logic.Term) bool {
 	scalar := func(sort logic.Sort) bool {
 		return slices.Contains([]logic.Kind{logic.KindBool, logic.KindBitVec, logic.KindEnum}, store.Kind(sort))
 	}
-	for term := range store.Walk(s.Terms()...) {
+	for term := range store.Walk(terms...) {
 		op, info := store.Op(term), store.Info(store.Sort(term))
 		switch {
 		case op.Binds(), op == logic.OpApply, op == logic.OpEq && !scalar(store.Sort(store.Arg(term, 0))):
@@ -70,10 +78,13 @@ func HasWordForm(s *system.System) bool {
 
 // NewWords returns the abstraction that a choice describes, for systems that have a word form.
 func NewWords(store *logic.Store, choice Choice) *Words {
+	swapped := map[logic.Term]bool{} // it grows with the products that are narrowed
+	maps.Copy(swapped, choice.Swapped)
+	choice.Swapped = swapped
 	return &Words{
 		store: store, choice: choice, abstract: map[logic.Term]logic.Term{}, concrete: map[logic.Term]logic.Term{},
 		bits: map[logic.Sort]logic.Sort{}, holes: map[hole]logic.Term{}, functions: map[logic.Term]logic.Func{},
-		meanings: map[logic.Func]meaning{},
+		meanings: map[logic.Func]meaning{}, exact: map[logic.Term]logic.Term{},
 	}
 }
 
@@ -92,6 +103,25 @@ func (w *Words) Concrete(root logic.Term) logic.Term {
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
 	return w.rewrite(root, w.concrete, w.concreteOne)
+}
+
+// Bits returns the sort that an abstract one stands for.
+func (w *Words) Bits(sort logic.Sort) logic.Sort {
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	return cmp.Or(w.bits[sort], sort)
+}
+
+// Meaning returns the operation that a function stands for, over parameters called a and b.
+func (w *Words) Meaning(function logic.Func) logic.Term {
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	return w.meanings[function].body
+}
+
+// Constants returns the variables in some abstract terms that stand for constants.
+func (w *Words) Constants(terms ...logic.Term) []logic.Term {
+	return slices.DeleteFunc(w.store.Vars(terms...), func(symbol logic.Term) bool { return !w.store.IsConst(w.Concrete(symbol)) })
 }
 
 // rewrite maps a term from its leaves up, and remembers the results.
@@ -150,12 +180,19 @@ func Commutative(op logic.Op) bool {
 func (w *Words) abstractOne(term logic.Term, arguments []logic.Term) logic.Term {
 	store, op := w.store, w.store.Op(term)
 	sort := w.sort(store.Sort(term))
-	changed := func(t logic.Term) bool { return w.sort(store.Sort(t)) != store.Sort(t) }
+	keepsBits, exact := sort == store.Sort(term), w.inBits(term)
+	w.exact[term] = exact
 	switch {
 	case op == logic.OpConstArray:
 		return store.ConstArray(sort, arguments[0])
-	case Structural(op), !changed(term) && !slices.ContainsFunc(store.Args(term), changed):
+	case keepsBits && exact != logic.None:
+		return exact
+	case Structural(op), keepsBits && op == logic.OpVar:
 		return store.Rebuild(term, arguments)
+	case op == logic.OpExtract && isLowProduct(store, term):
+		return w.lowProduct(term)
+	case keepsBits && op == logic.OpExtract:
+		return w.field(term, arguments)
 	case op != logic.OpVar && op != logic.OpConst:
 		return w.apply(term, arguments)
 	}
@@ -173,6 +210,84 @@ func (w *Words) abstractOne(term logic.Term, arguments []logic.Term) logic.Term 
 	return leaf
 }
 
+// inBits returns the abstraction of a term with the term's own sort, or None if it needs a value that has lost its bits.
+// Verilog widens narrow values to 32 bits before it compares or counts them, and that must not turn them into data.
+func (w *Words) inBits(term logic.Term) logic.Term {
+	store := w.store
+	if store.Op(term) == logic.OpVar {
+		return logic.None
+	}
+	var operands []logic.Term
+	for _, argument := range store.Args(term) {
+		operand := w.abstract[argument]
+		if store.Sort(operand) != store.Sort(argument) {
+			operand = w.exact[argument]
+		}
+		if operand == logic.None {
+			return logic.None
+		}
+		operands = append(operands, operand)
+	}
+	if sort := store.Sort(term); store.Kind(sort) == logic.KindArray && w.sort(sort) != sort {
+		return logic.None
+	}
+	return store.Rebuild(term, operands)
+}
+
+func isLowProduct(store *logic.Store, extract logic.Term) bool {
+	_, low := store.Range(extract)
+	return low == 0 && store.Op(store.Arg(extract, 0)) == logic.OpBVMul
+}
+
+// lowProduct returns the low bits of a product as the product of the operands' low bits. It is then the same however
+// those were extended, which no solver could find out from the multipliers.
+func (w *Words) lowProduct(extract logic.Term) logic.Term {
+	store, product := w.store, w.store.Arg(extract, 0)
+	cut := map[logic.Term]logic.Term{}
+	var low func(logic.Term) logic.Term
+	low = func(term logic.Term) logic.Term {
+		switch {
+		case cut[term] != logic.None:
+		case store.Op(term) == logic.OpIte:
+			cut[term] = store.Ite(store.Arg(term, 0), low(store.Arg(term, 1)), low(store.Arg(term, 2)))
+		default:
+			cut[term] = store.Extract(term, store.Width(extract)-1, 0)
+		}
+		return cut[term]
+	}
+	first, last := low(store.Arg(product, 0)), low(store.Arg(product, 1))
+	narrow := store.BV(logic.OpBVMul, first, last)
+	if store.Op(narrow) == logic.OpBVMul {
+		w.choice.Swapped[narrow] = w.choice.Swapped[product] == (store.Arg(narrow, 0) == first)
+	}
+	return w.rewrite(narrow, w.abstract, w.abstractOne)
+}
+
+// field returns some bits of a word as one function for each piece between the cuts.
+func (w *Words) field(term logic.Term, arguments []logic.Term) logic.Term {
+	store, word := w.store, w.store.Arg(term, 0)
+	high, low := store.Range(term)
+	whole, joined := w.hole(hole{0, store.Sort(word)}), logic.None
+	for end := low; end <= high; end++ {
+		if end < high && !w.choice.Cuts[[2]int{store.Width(word), end + 1}] {
+			continue
+		}
+		piece := w.apply(store.Extract(whole, end, low), arguments)
+		if joined != logic.None {
+			piece = store.Concat(piece, joined)
+		}
+		joined, low = piece, end+1
+	}
+	return joined
+}
+
+func (w *Words) hole(at hole) logic.Term {
+	if w.holes[at] == logic.None {
+		w.holes[at] = w.store.NewVar(string(rune('a'+at.place)), at.sort)
+	}
+	return w.holes[at]
+}
+
 // apply returns an operation as a function of those of its operands that are not constant.
 func (w *Words) apply(term logic.Term, arguments []logic.Term) logic.Term {
 	store, operands := w.store, slices.Clone(w.store.Args(term))
@@ -186,11 +301,8 @@ func (w *Words) apply(term logic.Term, arguments []logic.Term) logic.Term {
 		if store.IsConst(operand) {
 			continue
 		}
-		at := hole{len(parameters), store.Sort(operand)}
-		if w.holes[at] == logic.None {
-			w.holes[at] = store.NewVar(string(rune('a'+at.place)), at.sort)
-		}
-		operands[index], parameters = w.holes[at], append(parameters, w.holes[at])
+		operands[index] = w.hole(hole{len(parameters), store.Sort(operand)})
+		parameters = append(parameters, operands[index])
 		variable, sorts = append(variable, arguments[index]), append(sorts, store.Sort(arguments[index]))
 	}
 	body := store.Rebuild(term, operands)

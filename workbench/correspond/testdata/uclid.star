@@ -1,0 +1,64 @@
+isa = uclid.load("../../notebooks/models/isa.ucl")
+loose = uclid.load("../../notebooks/models/pipeline.ucl", uses=isa)
+cpu = loose.replace("  next {", "  init { assume !e.valid && !m.valid && !w.valid; }\n  next {")
+# ---
+%%uclid machine uses=isa
+module machine {
+  type * = isa.*;
+  define * = isa.*;
+  var s : state_t;
+  next { s' = execute(s); }
+}
+# ---
+%%uclid flat uses=isa
+module flat {
+  type * = isa.*;
+  define * = isa.*;
+  var pc : word_t;
+  var regs : [reg_t]word_t;
+  var mem : [word_t]word_t;
+  define after() : state_t = execute(const_record(pc := pc, regs := regs, mem := mem));
+  init { havoc pc; }
+  next { pc' = after().pc; regs' = after().regs; mem' = after().mem; }
+}
+# ---
+r = cpu.corresponds(flat, flush="flush")
+expect([r.verdict, r.depth, r.patience], ["proved", 3, 3])
+r.assumptions
+# shows: both machines mean the same by .*isa.alu
+# ---
+expect(cpu.corresponds(machine, flush="flush", shared={"s": "const_record(pc := pc, regs := regs, mem := mem)"}), "proved")
+expect(cpu.corresponds(flat, flush="flush", issue="issue()"), "proved")
+expect(cpu.corresponds(flat, flush="flush", issue="!flush").verdicts["commutes"], "refuted")
+expect(loose.corresponds(flat, flush="flush").verdicts["starts"], "refuted")
+# ---
+right = "if (in_m(r)) then m.value else if (in_w(r)) then w.value"
+bug = cpu.replace(right, "if (in_w(r)) then w.value else if (in_m(r)) then m.value").corresponds(flat, flush="flush")
+expect([bug.verdict, bug.failure.step], ["refuted", 2])
+expect([bug.trace.eval("e.valid && m.valid && w.valid", 3), bug.trace.eval("flush", -1)], [True, True])
+# ---
+%%uclid count
+module count { var n : integer; init { n = 0; } next { n' = n + 1; } }
+# ---
+%%uclid twice
+module twice {
+  input stop : boolean;
+  var n, due : integer;
+  init { n = 0; due = 0; }
+  next { n' = n + due; due' = if (stop) then 0 else 2; }
+}
+# ---
+expect(twice.corresponds(count, flush="stop"), "refuted")
+expect(twice.corresponds(count, flush="stop", width=2), "proved")
+expect(twice.replace("else 2", "else 3").corresponds(count, flush="stop", width=2), "refuted")
+# A specification that does nothing is matched by a pipeline that does nothing.
+expect(twice.replace("else 2", "else 0").corresponds(count.replace("n + 1", "n"), flush="stop"), "vacuous")
+# What the specification assumes of its start is to be shown, and what the pipeline asserts is proved.
+expect(twice.corresponds(count.replace("n = 0;", "assume n > 0;"), flush="stop", width=2).verdicts["starts"], "refuted")
+expect(twice.replace("next {", "next { assert n < 4;").corresponds(count, flush="stop", width=2), "refuted")
+# ---
+twice.corresponds(count.replace("n' = n + 1;", "havoc n;"), flush="stop")  ### "must be deterministic"
+# ---
+twice.corresponds(count.replace("var n", "input k : integer; var n").replace("n + 1", "n + k"), flush="stop")  ### "reads the input k"
+# ---
+twice.corresponds(count, flush="stop", shared=["due"])  ### "due is no state of count"

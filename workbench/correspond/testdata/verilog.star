@@ -1,0 +1,99 @@
+%%verilog isa
+module isa (input clk, rst);
+  reg [15:0] pc, acc;
+  reg [15:0] code [0:255];
+  wire [15:0] inst = code[pc[7:0]];
+  always @(posedge clk)
+    if (rst) pc <= 0;
+    else if (inst[15] && acc == 0) pc <= inst;
+    else begin pc <= pc + 1; if (!inst[15]) acc <= acc * inst; end
+endmodule
+# ---
+%%verilog cpu
+module cpu (input clk, rst, flush, grant);
+  reg [15:0] pc, total, inst;
+  reg [15:0] code [0:255];
+  reg valid;
+  wire jump = valid && inst[15] && total == 0;
+  always @(posedge clk)
+    if (rst) begin pc <= 0; valid <= 0; end
+    else if (grant) begin
+      if (valid && !inst[15]) total <= inst * total;
+      valid <= !flush && !jump;
+      inst <= code[pc[7:0]];
+      if (jump) pc <= inst; else if (!flush) pc <= pc + 1;
+    end
+endmodule
+# ---
+def check(pipeline, specification=isa, **changes):
+    usual = dict(flush="flush", ready="grant", reset="rst", shared={"pc": "pc", "acc": "total", "code": "code"}, confirm=False)
+    return pipeline.corresponds(specification, **(usual | changes))
+
+def failing(r):
+    return [(p["name"], p["verdict"]) for p in r.properties if p["verdict"] not in ["proved", "unknown"]]
+
+r = check(cpu, confirm=True)
+expect([r.verdict, r.depth, r.patience], ["proved", 1, 2])
+r
+# shows: never again(.|\n)*cpu: Icarus Verilog agrees(.|\n)*isa: Icarus Verilog agrees
+# ---
+# The instruction behind a jump is not discarded. The trace is a run from the reset, and ends in the state that is wrong.
+bug = check(cpu.replace("!flush && !jump", "!flush"))
+expect(failing(bug), [("commutes", "refuted")])
+expect([bug.trace.eval("rst", 0), bug.trace.eval("jump", bug.failure.step)], [True, True])
+expect(bug.differences[0]["name"], "pc")
+expect(bug.differences[0]["flushed after"], bug.trace.eval("pc", -1))
+# ---
+# A pipeline that does nothing commutes with any specification.
+expect(failing(check(cpu.replace("else if (grant)", "else if (grant && 1'b0 || flush && grant)"))), [("progresses", "refuted")])
+# So does one that stops for good at one address, though no short run gets there.
+stuck = cpu.replace("wire jump", "wire [1:0] none; wire halt = flush || pc == 16'h1234; wire jump")
+stuck = stuck.replace("!flush && !jump", "!halt && !jump").replace("if (!flush) pc", "if (!halt) pc")
+expect(failing(check(stuck)), [("progresses", "not-inductive")])
+expect(failing(check(stuck.replace("16'h1234", "16'h8234"))), [("progresses", "refuted")])
+expect(failing(check(cpu, patience=1)), [("progresses", "refuted")])
+# ---
+# It never drains: it ignores the flush, or waits for an input that is not named.
+expect(failing(check(cpu.replace("if (!flush) pc", "pc"), depth=3)), [("drains", "refuted")])
+expect(failing(check(cpu, ready=None, depth=2)), [("drains", "refuted")])
+# ---
+# The initial states differ, or the pipeline does not start empty.
+expect(failing(check(cpu.replace("pc <= 0;", "pc <= 4;"))), [("starts", "refuted")])
+expect(failing(check(cpu.replace("valid <= 0;", ""))), [("starts", "refuted")])
+expect(failing(check(cpu, isa.replace("if (rst) pc <= 0;", "if (rst) begin pc <= 0; acc <= 1; end"))), [("starts", "refuted")])
+expect(check(cpu.replace("pc <= 0;", "pc <= 0; total <= 1;")), "proved")
+# A specification that has only one of two resets still starts from that one.
+two_resets = cpu.replace("flush, grant)", "flush, grant, wipe)").replace("if (rst)", "if (rst || wipe)")
+expect(check(two_resets, reset="rst && wipe"), "proved")
+expect(failing(check(two_resets.replace("pc <= 0;", "pc <= 4;"), reset="rst && wipe")), [("starts", "refuted")])
+# ---
+# Assumptions cannot make it pass by leaving no run, or none that does anything.
+expect(check(cpu, assume="flush"), "vacuous")
+expect(check(cpu, assume="rst"), "vacuous")
+expect(check(cpu.replace("if (!flush) pc", "pc"), assume="!flush", depth=2), "not-inductive")
+# ---
+# A copy of a bit is right in every state that can be reached, which takes an invariant. A false one is not relied on.
+copied = cpu.replace("reg valid;", "reg valid, again = 0, mode = 0; always @(posedge clk) begin again <= grant; mode <= grant; end")
+copied = copied.replace("inst <= code[pc[7:0]];", "inst <= code[pc[7:0]] ^ {16{again != mode}};")
+expect(failing(check(copied)), [("commutes", "not-inductive")])
+expect(check(copied, invariants="again == mode"), "proved")
+wrong = check(cpu.replace("!flush && !jump", "!flush"), invariants="rst || !jump")
+expect([wrong.verdict, wrong.verdicts["commutes"]], ["refuted", "unknown"])
+# ---
+check(cpu, flush="flsh")  ### "\"flsh\" is no input of cpu .*flush"
+# ---
+check(cpu, flush="rst")  ### "named twice"
+# ---
+check(cpu, shared=None)  ### "cpu has no signal acc.*shared says what stands for acc"
+# ---
+check(cpu, shared=["pc", "code"])  ### "depends on acc, which must therefore be shared"
+# ---
+check(cpu, shared=[])  ### "share no state"
+# ---
+check(cpu, shared={"pc": "valid"})  ### "pc is of type bv16 in isa, but boolean in cpu"
+# ---
+check(cpu, isa.replace("acc * inst", "acc / inst"))  ### "must be deterministic"
+# ---
+check(cpu, isa.replace("endmodule", "assume property (@(posedge clk) acc != 0); endmodule"))  ### "may assume nothing"
+# ---
+check(cpu, "isa.sv")  ### "a design"
