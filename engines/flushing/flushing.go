@@ -102,8 +102,8 @@ type inquiry struct {
 	result  *Result
 	// evidence is the weakest of the invariants'.
 	evidence check.Evidence
-	// blocked names the first property that is not proved. The later claims would mean nothing without it.
-	blocked string
+	// blocked is the first property that is not proved, or nil. The later claims would mean nothing without it.
+	blocked *check.Outcome
 }
 
 // Check decides a question. Running out of time gives the verdict unknown.
@@ -185,8 +185,8 @@ func (in *inquiry) proveInvariants(ctx context.Context) error {
 
 func (in *inquiry) record(outcome check.Outcome) {
 	in.result.Properties = append(in.result.Properties, outcome)
-	if outcome.Verdict != verdict.Proved && !outcome.Idle {
-		in.blocked = cmp.Or(in.blocked, outcome.Name)
+	if in.blocked == nil && outcome.Verdict != verdict.Proved && !outcome.Idle {
+		in.blocked = &outcome
 	}
 }
 
@@ -283,8 +283,12 @@ type goal struct {
 
 // settle finds the least number in a range for which a goal holds, and records the outcome. It returns -1 if there is none.
 func (in *inquiry) settle(ctx context.Context, name string, least, most int, goalFor func(int) goal) (int, error) {
-	if in.blocked != "" {
-		in.record(check.Outcome{Name: name, Summary: "not checked, since it rests on " + in.blocked})
+	if in.blocked != nil {
+		skipped := check.Outcome{Name: name, Summary: "not checked, since it rests on " + in.blocked.Name}
+		if in.blocked.Verdict == verdict.Vacuous { // there is no run for this claim either
+			skipped.Verdict, skipped.Evidence = verdict.Vacuous, in.blocked.Evidence
+		}
+		in.record(skipped)
 		return -1, nil
 	}
 	for number := least; ; number++ {

@@ -6,7 +6,9 @@ import (
 	"fmt"
 	"slices"
 
+	"assay/engines/base/budget"
 	"assay/engines/base/source"
+	"assay/engines/check"
 	"assay/engines/check/termlevel"
 	"assay/engines/logic"
 	"assay/engines/rtl/graph"
@@ -42,7 +44,7 @@ type Variable struct {
 }
 
 // TermLevel makes the term-level model of the subject. Words of leastWidth bits or more become uninterpreted;
-// with 0, the choice is the model checker's. The model is given the laws that runs of some steps need.
+// with 0, the choice is the model checker's. The model is given the laws that runs of some steps need, at least.
 func (s *Subject) TermLevel(ctx context.Context, leastWidth, steps int, factory solver.Factory) (*TermLevel, error) {
 	m, err := s.wholeModel(ctx)
 	if err != nil {
@@ -73,13 +75,29 @@ func (s *Subject) TermLevel(ctx context.Context, leastWidth, steps int, factory 
 		choice = termlevel.OnlyWide(bits.Store, bits.Terms(), leastWidth)
 		choice.Swapped = swapped
 	}
-	t.Abstraction, err = termlevel.Abstract(ctx, &bits, choice, steps, factory)
+	t.Abstraction, err = abstract(ctx, &bits, choice, steps, factory)
 	if err != nil {
 		return nil, err
 	}
 	t.findVariables(m)
 	t.findFunctions(m)
 	return t, nil
+}
+
+// abstract is termlevel.Abstract. If a brief search finds a counterexample in the model, it goes on to that step, a few times.
+func abstract(ctx context.Context, s *system.System, choice transform.Choice, steps int, factory solver.Factory) (*termlevel.Abstraction, error) {
+	const rounds, briefly = 4, budget.Second / 2
+	for round := 1; ; round++ {
+		found, err := termlevel.Abstract(ctx, s, choice, steps, factory)
+		if err != nil || found.Faithful <= steps || round == rounds {
+			return found, err
+		}
+		checked, err := check.Prove(ctx, found.System, check.Options{Solver: factory, Work: briefly, FirstFailure: true})
+		if err != nil || checked.Counterexample() == nil {
+			return found, err
+		}
+		steps = 2 * max(steps, checked.Counterexample().Step)
+	}
 }
 
 func (t *TermLevel) findVariables(m *model.Model) {

@@ -22,7 +22,8 @@ func termLevelMethod(shaping []cell.Parameter) cell.Method[*design] {
 			Name: "least_width", Default: "None",
 			Doc: "the narrowest words to abstract; None chooses as `prove` does, which also takes the addresses of memories and small codes",
 		}, cell.Parameter{
-			Name: "steps", Default: "6", Doc: "the model is given the laws, such as `x + 0 == x`, that rule out false counterexamples up to this cycle",
+			Name: "steps", Default: "6", Doc: "the model is given the laws, such as `x + 0 == x`, that rule out false counterexamples " +
+				"up to this cycle, and further if a brief search finds one there",
 		})...),
 		Returns: "a term_level_model",
 		Example: `twice = rtl.parse("module twice (input clk, input [63:0] x, y); reg [63:0] a = 0, b = 0, p = 0; " +

@@ -23,7 +23,7 @@ module flat {
 }
 # ---
 r = cpu.corresponds(flat, flush="flush")
-expect([r.verdict, r.depth, r.patience], ["proved", 3, 3])
+expect([r.verdict, r.depth, r.patience], ["proved", 3, 2])
 r.assumptions
 # shows: both machines mean the same by .*isa.alu
 # ---
