@@ -36,6 +36,7 @@ func subjects() []subject {
 		{"vcd", benchVCD},
 		{"processors", benchProcessors},
 		{"abstraction", benchAbstraction},
+		{"inference", benchInference},
 		{"endurance", benchEndurance},
 	}
 }

@@ -1,7 +1,8 @@
 // Package infer is the engine that finds invariants of unbounded systems, as clauses over predicates.
 //
 // An [Inference] looks for clauses that make the goals inductive, over given predicates or over mined
-// ones. [Reach] is indexed predicate abstraction to a fixed point. The packages below do the work:
+// ones, in turns with a search for first-order formulas on small instances.
+// [Reach] is indexed predicate abstraction to a fixed point. The packages below do the work:
 //
 //	predicate  the vocabulary, and formulas as source text
 //	action     the transition, split by the inputs that choose
@@ -12,6 +13,9 @@
 //	step, lazy queries about one action, and a solver for them
 //	reach      the fixed point
 //	search     the clause search
+//	finite     small instances as gates
+//	separate   simple first-order formulas that tell one state from many
+//	firstorder the search for invariants with any quantifiers, on those two
 //
 // Nothing that they find is trusted: package check proves each invariant again, and replays each run.
 package infer

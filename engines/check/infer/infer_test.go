@@ -84,6 +84,9 @@ func TestMining(t *testing.T) {
 	if err != nil || len(paths) == 0 {
 		t.Fatal("no models", err)
 	}
+	for _, name := range []string{"consensus_epr", "ring_leader", "sharded_kv_no_lost"} {
+		paths = append(paths, "../../../bench/protocols/known/"+name+".ucl")
+	}
 	for _, path := range paths {
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			text := read(t, path)

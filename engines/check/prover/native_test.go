@@ -10,6 +10,7 @@ import (
 	"assay/engines/logic"
 	"assay/engines/solver"
 	"assay/engines/solver/auto"
+	"assay/engines/solver/eager"
 	"assay/engines/solver/smtlib"
 	"assay/engines/solver/solvertest"
 )
@@ -66,6 +67,38 @@ func TestWorkEndsASearchWithoutAClock(t *testing.T) {
 			if err != nil || result.Status != want {
 				t.Errorf("%s with work %d: got %+v, %v; want %s", name, work, result, err, want)
 			}
+		}
+	}
+}
+
+// Each sort's elements have successors in the next, and only the last sort contradicts the goal. That is deeper than the rounds go.
+func TestAlternationNeedsNoSolverOfQuantifiers(t *testing.T) {
+	const depth = 6
+	for _, contradictory := range []bool{true, false} {
+		store := logic.NewStore()
+		prover := New(store, eager.New)
+		t.Cleanup(prover.Close)
+		var marked []logic.Func
+		var variables []logic.Term
+		for level := range depth + 1 {
+			sort := store.UninterpretedSort(fmt.Sprint("s", level))
+			marked = append(marked, store.NewFunc(fmt.Sprint("marked", level), []logic.Sort{sort}, logic.Bool))
+			variables = append(variables, store.NewBound("x", sort))
+		}
+		isMarked := func(level int) logic.Term { return store.Apply(marked[level], variables[level]) }
+		for level := depth - 1; level >= 0; level-- {
+			sorts := []logic.Sort{store.Sort(variables[level]), store.Sort(variables[level+1])}
+			follows := store.Apply(store.NewFunc(fmt.Sprint("follows", level), sorts, logic.Bool), variables[level], variables[level+1])
+			successor := store.Exists(variables[level+1:level+2], store.And(follows, isMarked(level+1)))
+			prover.Assume(store.Forall(variables[level:level+1], store.Implies(isMarked(level), successor)))
+		}
+		if contradictory {
+			prover.Assume(store.Forall(variables[depth:], store.Not(isMarked(depth))))
+		}
+		goal := store.Apply(marked[0], store.NewVar("first", store.Sort(variables[0])))
+		answer, err := prover.Ask(t.Context(), Question{Formula: goal})
+		if err != nil || (answer.Status == solver.Unsat) != contradictory {
+			t.Errorf("contradictory is %v: got %s by %s, %v", contradictory, answer.Status, answer.Method, err)
 		}
 	}
 }

@@ -79,7 +79,8 @@ type Problem struct {
 	handled    map[use]bool
 	universals []*atom
 	terms      map[slot][]logic.Term
-	collected  []logic.Term // the terms of all slots
+	collected  []logic.Term // the terms of all slots, and the variables of the opened universals, the oldest first
+	opened     int
 	known      map[occurrence]bool
 	truncated  bool         // some instances were left out
 	pending    []occurrence // for the next round

@@ -18,29 +18,45 @@ const maxValues = 16
 // states, whose terms are large and take few values.
 func (p *Problem) Refine(model *logic.Model, byValue bool) bool {
 	p.collect()
+	store := p.in.store
 	if !p.Alternates() {
-		return p.refine(model, byValue, p.candidates)
+		return p.refine(store.NewEvaluator(model), byValue, p.candidates)
 	}
 	// An inner quantifier is evaluated on the values that have a name, and a proof may need any of those for an instance.
 	named, terms := p.onNamedValues(model)
-	return p.refine(named, byValue, p.candidates) || p.refine(named, byValue, func(a *atom) [][]logic.Term {
-		domains := p.candidates(a)
-		for index, variable := range a.variables {
-			domains[index] = slices.Concat(domains[index], terms[p.in.store.Sort(variable)])
+	evaluator, most := store.NewEvaluator(named), 0
+	for _, a := range p.universals {
+		for _, variable := range a.variables {
+			most = max(most, len(terms[store.Sort(variable)]))
 		}
-		return domains
-	})
+	}
+	// Instances bring witnesses, which bring instances. Taking the oldest terms first keeps that from running away.
+	for oldest := 2; ; oldest += 1 + oldest/4 {
+		candidates := func(a *atom) [][]logic.Term {
+			domains := p.candidates(a)
+			for index, variable := range a.variables {
+				if all := terms[store.Sort(variable)]; len(all) > 0 {
+					domains[index] = all[:min(len(all), oldest)]
+				}
+			}
+			return domains
+		}
+		if added := p.refine(evaluator, byValue, candidates); added || oldest >= most {
+			return added
+		}
+	}
 }
 
-// onNamedValues returns the ground terms of the problem by sort, and a model in which quantifiers range over their values.
+// onNamedValues returns the ground terms of the problem by sort, the oldest for each value, and a model
+// in which quantifiers range over those values.
 func (p *Problem) onNamedValues(model *logic.Model) (*logic.Model, map[logic.Sort][]logic.Term) {
-	store, all := p.in.store, slices.Clone(p.collected)
-	for _, a := range p.universals {
-		all = append(all, store.Vars(a.body)...)
+	store := p.in.store
+	for ; p.opened < len(p.universals); p.opened++ {
+		p.collected = append(p.collected, store.Vars(p.universals[p.opened].body)...)
 	}
 	named := &logic.Model{Vars: model.Vars, Funcs: model.Funcs, Universe: map[logic.Sort][]logic.Value{}}
 	evaluator, terms := store.NewEvaluator(model), map[logic.Sort][]logic.Term{}
-	for _, term := range all {
+	for _, term := range p.collected {
 		sort := store.Sort(term)
 		if sort != logic.Int && store.Kind(sort) != logic.KindUninterpreted {
 			continue
@@ -54,8 +70,8 @@ func (p *Problem) onNamedValues(model *logic.Model) (*logic.Model, map[logic.Sor
 }
 
 // refine adds the instances, at the candidates for each variable, that are false in a model.
-func (p *Problem) refine(model *logic.Model, byValue bool, candidates func(*atom) [][]logic.Term) bool {
-	evaluator, before := p.in.store.NewEvaluator(model), len(p.Formulas)
+func (p *Problem) refine(evaluator *logic.Evaluator, byValue bool, candidates func(*atom) [][]logic.Term) bool {
+	before := len(p.Formulas)
 	isFalse := func(formula logic.Term) bool {
 		value, err := evaluator.Eval(formula)
 		if err != nil {

@@ -56,7 +56,8 @@ func (s *Search) confirm(ctx context.Context) ([]search.Clause, error) {
 
 // refute returns errUnconfirmed unless it shows that a violation cannot hold together with some hypotheses.
 func (s *Search) refute(ctx context.Context, hypotheses []logic.Term, violation logic.Term) error {
-	const limit = 2 * budget.Second
+	// A proof is mostly quick, and a larger instance is the cheaper way to learn that there is none.
+	limit := 250 * budget.Millisecond << (2 * (s.largest - firstLargest))
 	p := quantified.New(s.Store, s.factory)
 	defer p.Close()
 	for _, hypothesis := range hypotheses {

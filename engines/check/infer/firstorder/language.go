@@ -208,6 +208,10 @@ func (l *language) add(term logic.Term) {
 		sorts[index] = l.sortOf(parameter)
 	}
 	l.predicates, l.signature.Predicates = append(l.predicates, predicate{term, parameters}), append(l.signature.Predicates, sorts)
+	readsState := slices.ContainsFunc(slices.Collect(l.Store.Walk(term)), func(part logic.Term) bool {
+		return l.FieldOf(part) != nil && l.FieldOf(part).Role == flat.State
+	})
+	l.signature.Background = append(l.signature.Background, !readsState)
 }
 
 // clause returns the claim that a cube never holds.

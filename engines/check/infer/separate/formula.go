@@ -26,6 +26,8 @@ type Signature struct {
 	Ordered []bool
 	// Predicates holds the sorts of each predicate's arguments.
 	Predicates [][]Sort
+	// Background says of each predicate that it only tells what instance a structure is of. No quantified atom reads such ones alone.
+	Background []bool
 }
 
 // A Kind is a kind of atom.

@@ -6,25 +6,27 @@ import (
 	"assay/engines/logic"
 )
 
-// maxAtoms bounds the quantified atoms over one list of variables. The costliest are left out to meet it.
-const maxAtoms = 12000
+// maxAtoms bounds the quantified atoms over so many variables. The costliest are left out to meet it.
+// Fewer variables make fewer rows, which can then be longer.
+func maxAtoms(variables int) int { return 12000 << max(3-variables, 0) }
 
 // A scope holds the atoms that become available with the last of some variables, or with all of them if it is the outermost.
 type scope struct {
-	sorts   []Sort
-	plain   []*Atom
-	inner   []*scope // one more variable of each sort
-	atoms   []*Atom  // the plain ones, and then the quantified ones of each inner scope
-	closed  []*Atom  // the atoms that bind this scope's variable
-	bodies  [][]int  // of each of those: twice a place in atoms, plus one if negated
-	current []uint8  // the values of atoms, as 0 or 1, after evaluate
-	where   []uint64 // the elements at which each literal holds, after close
+	signature *Signature
+	sorts     []Sort
+	plain     []*Atom
+	inner     []*scope // one more variable of each sort
+	atoms     []*Atom  // the plain ones, and then the quantified ones of each inner scope
+	closed    []*Atom  // the atoms that bind this scope's variable
+	bodies    [][]int  // of each of those: twice a place in atoms, plus one if negated
+	current   []uint8  // the values of atoms, as 0 or 1, after evaluate
+	where     []uint64 // the elements at which each literal holds, after close
 }
 
 // newScope lists atoms up to some cost, with quantifiers nested to some depth. The variables from outer on are bound by such atoms.
 func newScope(signature *Signature, sorts []Sort, outer, cost, depth int) *scope {
-	s := &scope{sorts: sorts}
-	s.listPlain(signature, outer)
+	s := &scope{signature: signature, sorts: sorts}
+	s.listPlain(outer)
 	s.atoms = slices.Clone(s.plain)
 	for sort := range signature.Ordered {
 		if depth == 0 || cost < 2 {
@@ -39,9 +41,9 @@ func newScope(signature *Signature, sorts []Sort, outer, cost, depth int) *scope
 }
 
 // listPlain lists facts, and comparisons with an inner variable. Those between outer variables are fixed: see [apart].
-func (s *scope) listPlain(signature *Signature, outer int) {
+func (s *scope) listPlain(outer int) {
 	last, isInner := len(s.sorts)-1, len(s.sorts) > outer
-	for predicate, parameters := range signature.Predicates {
+	for predicate, parameters := range s.signature.Predicates {
 		domains := make([][]int, len(parameters))
 		for place, parameter := range parameters {
 			for variable, sort := range s.sorts {
@@ -61,7 +63,7 @@ func (s *scope) listPlain(signature *Signature, outer int) {
 			continue
 		}
 		s.plain = append(s.plain, &Atom{Kind: Equal, Arguments: []int{other, last}})
-		if signature.Ordered[s.sorts[last]] {
+		if s.signature.Ordered[s.sorts[last]] {
 			s.plain = append(s.plain, &Atom{Kind: Less, Arguments: []int{other, last}}, &Atom{Kind: Less, Arguments: []int{last, other}})
 		}
 	}
@@ -69,7 +71,7 @@ func (s *scope) listPlain(signature *Signature, outer int) {
 
 // listBodies extends a body with atoms from some place on, for at most some cost, in all ways.
 func (s *scope) listBodies(body []int, from, cost, outer int) {
-	for place := from; place < len(s.atoms) && len(s.closed) <= maxAtoms; place++ {
+	for place := from; place < len(s.atoms) && len(s.closed) <= maxAtoms(outer); place++ {
 		atom := s.atoms[place]
 		if cost < 2 && place >= len(s.plain) {
 			return
@@ -97,10 +99,12 @@ func (s *scope) addBody(body []int, outer int) {
 	for _, code := range body {
 		atom.Body = append(atom.Body, Literal{s.atoms[code/2], code%2 == 1})
 	}
-	onlyCompares := !slices.ContainsFunc(atom.Body, func(l Literal) bool { return l.Kind == Fact || l.Kind == Exists })
+	telling := slices.ContainsFunc(atom.Body, func(l Literal) bool {
+		return l.Kind == Exists || l.Kind == Fact && !s.signature.Background[l.Predicate]
+	})
 	// A nested quantifier that ignores the one around it could stand outside.
 	detached := last > outer && atom.free()>>(last-1)&1 == 0
-	if !onlyCompares && !detached {
+	if telling && !detached {
 		s.closed, s.bodies = append(s.closed, atom), append(s.bodies, body)
 	}
 }
@@ -167,7 +171,7 @@ type vocabulary struct {
 // newVocabulary lists the literals up to some cost. Quantified atoms are only negated: a cube says the rest with a further variable.
 func newVocabulary(signature *Signature, sorts []Sort, cost, depth int) *vocabulary {
 	v := &vocabulary{scope: newScope(signature, sorts, len(sorts), cost, depth), ends: []int{0}}
-	for len(v.atoms) > len(v.plain)+maxAtoms {
+	for len(v.atoms) > len(v.plain)+maxAtoms(len(sorts)) {
 		cost--
 		v.scope = newScope(signature, sorts, len(sorts), cost, depth)
 	}
