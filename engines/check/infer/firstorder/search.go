@@ -31,10 +31,11 @@ import (
 
 // allBounds are tried in turn.
 var allBounds = [...]separate.Bounds{
-	{Cost: 3, AtomCost: 3, Variables: 4},
-	{Cost: 5, AtomCost: 4, Variables: 6},
-	{Cost: 6, AtomCost: 5, Variables: 7},
-	{Cost: 8, AtomCost: 5, Variables: 8},
+	{Size: 10, Cost: 3, AtomCost: 3, Variables: 4},
+	{Size: 14, Cost: 5, AtomCost: 4, Variables: 6},
+	{Size: 16, Cost: 5, AtomCost: 4, Variables: 7},
+	{Size: 18, Cost: 6, AtomCost: 5, Variables: 7},
+	{Size: 22, Cost: 8, AtomCost: 5, Variables: 8},
 }
 
 // ErrNotFound says that the search has given up.

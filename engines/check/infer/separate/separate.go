@@ -11,7 +11,8 @@ import (
 
 // Bounds say which cubes a search considers.
 type Bounds struct {
-	Cost      int // of the literals together, less those that keep the variables apart
+	Size      int // to which a variable adds one and a literal two, unless that only keeps variables apart
+	Cost      int // of the literals together, which may be one more if some have quantifiers
 	AtomCost  int // of one atom; 1 admits no quantified atom
 	Variables int // the cube's own and those of one atom, at most MaxVariables
 }
@@ -130,10 +131,10 @@ type stage struct {
 	atomCost, depth int // the most of one atom
 }
 
-// stages lists the stages within some bounds, by a size to which a variable adds one and a fact two.
+// stages lists the stages within some bounds, by size.
 func stages(bounds Bounds) []stage {
 	var all []stage
-	for cost := 1; cost <= bounds.Cost; cost++ {
+	for cost := 1; cost <= bounds.Cost+1; cost++ {
 		for variables := range bounds.Variables + 1 {
 			all = append(all, stage{variables, cost, 1, 0})
 			atomCost := min(cost, bounds.AtomCost)
@@ -147,6 +148,7 @@ func stages(bounds Bounds) []stage {
 		}
 	}
 	size := func(s stage) int { return s.variables + 2*s.cost - min(s.depth, 1) }
+	all = slices.DeleteFunc(all, func(s stage) bool { return size(s) > bounds.Size || s.depth == 0 && s.cost > bounds.Cost })
 	slices.SortStableFunc(all, func(a, b stage) int { return cmp.Or(size(a)-size(b), a.depth-b.depth) })
 	return all
 }

@@ -123,7 +123,8 @@ func TestSeparateFindsWhatIsHidden(t *testing.T) {
 			}
 		}
 		for _, s := range negative[max(len(negative)-2, 0):] {
-			cube, found, err := separator.Separate(batchOf(s), nil, Bounds{Cost: 5, AtomCost: 3, Variables: 3}, func() error { return nil })
+			bounds := Bounds{Size: 11, Cost: 4, AtomCost: 3, Variables: 3}
+			cube, found, err := separator.Separate(batchOf(s), nil, bounds, func() error { return nil })
 			if err != nil || !found || !s.has(cube) || slices.ContainsFunc(positive, func(p structure) bool { return p.has(cube) }) {
 				t.Fatalf("seed %d: found is %v, with %v, and the cube does not separate", seed, found, err)
 			}
@@ -145,7 +146,7 @@ func TestRemovedStructuresAreForgotten(t *testing.T) {
 	separator.Add(batchOf(randomStructure(random, []int{3, 3})))
 	separator.Add(same)
 	for _, want := range []bool{false, true} {
-		_, found, err := separator.Separate(negative, nil, Bounds{Cost: 3, AtomCost: 2, Variables: 3}, func() error { return nil })
+		_, found, err := separator.Separate(negative, nil, Bounds{Size: 9, Cost: 3, AtomCost: 2, Variables: 3}, func() error { return nil })
 		if err != nil || found != want {
 			t.Errorf("found is %v, with %v; want %v", found, err, want)
 		}
