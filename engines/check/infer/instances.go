@@ -4,10 +4,12 @@ import (
 	"context"
 	"errors"
 	"iter"
+	"slices"
 
 	"assay/engines/base/budget"
 	"assay/engines/check/engine"
 	"assay/engines/check/infer/firstorder"
+	"assay/engines/check/infer/flat"
 	"assay/engines/check/infer/search"
 	"assay/engines/logic"
 )
@@ -18,7 +20,7 @@ type instanceSearch struct {
 	resume func() (work budget.Work, paused bool)
 	stop   func()
 	work   budget.Work
-	counts bool // The system adds integers, which mined predicates can speak of and small instances hardly.
+	share  budget.Work
 
 	// These are set once it has ended.
 	clauses []search.Clause
@@ -35,10 +37,7 @@ func (j *job) minedSchedule(ctx context.Context) *schedule {
 	if inner == nil {
 		return s
 	}
-	in := &instanceSearch{Search: inner}
-	for term := range j.store.Walk(j.Terms()...) {
-		in.counts = in.counts || j.store.Op(term) == logic.OpAdd || j.store.Op(term) == logic.OpSub
-	}
+	in := &instanceSearch{Search: inner, share: j.instanceShare()}
 	in.resume, in.stop = iter.Pull(func(pause func(budget.Work) bool) {
 		in.clauses, in.err = inner.Run(ctx, func(work budget.Work) error {
 			if !pause(work) {
@@ -51,13 +50,29 @@ func (j *job) minedSchedule(ctx context.Context) *schedule {
 	return s
 }
 
+// instanceShare returns the quarters of the attempts' work that the search on small instances gets.
+// It is strong on relations, and weak on sums, of which only mined predicates speak.
+func (j *job) instanceShare() budget.Work {
+	adds := false
+	for term := range j.store.Walk(j.Terms()...) {
+		adds = adds || j.store.Op(term) == logic.OpAdd || j.store.Op(term) == logic.OpSub
+	}
+	isRelation := func(field *flat.Field) bool {
+		return field.Role == flat.State && len(field.Parameters) > 1 && j.store.Sort(field.Term) == logic.Bool
+	}
+	switch {
+	case !adds:
+		return 32
+	case slices.ContainsFunc(j.Fields, isRelation):
+		return 8
+	}
+	return 1
+}
+
 // isDue reports whether the search is behind its share, given the work on the attempts.
 // They have a head start, since where they succeed they mostly do so at once.
 func (in *instanceSearch) isDue(attempts budget.Work) bool {
-	if in.counts {
-		return 4*in.work < attempts-4*headStart
-	}
-	return in.work < 8*(attempts-headStart)
+	return 4*in.work < in.share*(attempts-headStart)
 }
 
 // advanceInstances lets the search on small instances go on to its next pause.

@@ -118,7 +118,8 @@ func (s *Search) keep(batch *separate.Batch) {
 // It keeps only the walks that refute the cube, so it can afford many.
 func (s *Search) challenge(ctx context.Context, p *prover, cube separate.Cube, work budget.Work) (refuted bool, err error) {
 	for try, end := 0, s.spent+work; s.spent < end; try++ {
-		in, started := s.checked[try/2%len(s.checked)], false
+		in := s.checked[try/2%len(s.checked)]
+		var started bool
 		if try%2 == 0 {
 			in, started = p.instance, p.walker.StartWith(ctx, p.Holds)
 		} else {
