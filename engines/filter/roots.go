@@ -151,6 +151,10 @@ func (f *Implementation) Stability(ctx context.Context) (*RootResult, error) {
 		return result, result.Stopped(err)
 	}
 	result.conclude(inside, result.Quantized.Poles, "pole", "Stable", "Not stable")
+	idealIsStable := len(result.Ideal.Poles) > 0 && result.Ideal.Poles[0].Modulus < 1
+	if !inside && idealIsStable && len(f.Design.Sections) > 1 && !f.Options.Structure.Cascade {
+		result.Summary += " This form multiplies the design's sections out; a cascade needs fewer bits."
+	}
 	return result, nil
 }
 

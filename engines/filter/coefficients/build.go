@@ -99,13 +99,16 @@ func (d *document) fromRoots(c *choice, sampleTime float64) (h design.TransferFu
 	return design.FromRoots(values(c.parts[zeros]), values(c.parts[poles]), gain, sampleTime)
 }
 
+// nestedList matches a matrix as numpy prints it, whose rows have brackets of their own and may run over lines.
+var nestedList = pattern(`^[^\[]*\[\s*\[`)
+
 // stateSpace returns no sections for a system with several inputs or outputs.
 func (d *document) stateSpace(c *choice, sampleTime float64) (h design.TransferFunction, err error) {
 	var matrices [4][][]float64
 	for index, role := range []part{denominator, numerator, outputs, feedthrough} {
 		v := c.parts[role]
 		rows := v.rows
-		if len(rows) == 1 {
+		if len(rows) == 1 && !nestedList().MatchString(d.file.Text[v.offset:]) {
 			rows = splitLines(rows[0]) // in MATLAB's source a line is a row
 		}
 		for _, row := range rows {

@@ -21,6 +21,7 @@ var (
 	cScalar      = pattern(`(?m)^[ \t]*#[ \t]*define[ \t]+(\w+)[ \t]+[-+(.\d].*|(\w+)\s*=\s*[-+(.\d][^;{}]*;`)
 	cElement     = pattern(`[^,{}]+|[,{}]`)
 	cValue       = pattern(`^[\s(]*?(?:\(\s*([A-Za-z_][\w ]*)\))?[\s(]*` + cLiteral + `[\s)]*$`)
+	cStart       = pattern(`^\s*(?:/\*|#include)`)
 	cDirective   = pattern(`(?m)^[ \t]*#`)
 	cConditional = pattern(`(?m)^[ \t]*(#)[ \t]*(?:if|el|endif)`)
 	cDisabled    = pattern(`^#[ \t]*if[ \t]+0\b`)

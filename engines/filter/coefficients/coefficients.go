@@ -179,6 +179,8 @@ func readText(file source.File, layout Layout) (*document, error) {
 		return d, d.readCOE()
 	case isC(file):
 		return d, d.readC(layout)
+	case cStart().MatchString(file.Text) && strings.Contains(file.Text, "/*"):
+		return nil, file.ErrorAt(0, 0, "this is C, but has no plain array of numbers, such as float b[] = {0.5, 0.5};")
 	case isMiniDSP(file):
 		return d, d.readMiniDSP()
 	case isListing(file):

@@ -243,3 +243,12 @@ func wantRefusal(t *testing.T, text, want string) {
 		t.Errorf("%q: got %v, want %q", text, err, want)
 	}
 }
+
+func TestARowThatNumpyWrapsStaysOneRow(t *testing.T) {
+	const text = "A = [[0.5 0. ]\n [0. 0.25]]\nB = [[1.]\n [1.]]\nC = [[0.5\n  0.25]]\nD = [[0.]]"
+	d, err := Parse(source.File{Text: text}, Request{})
+	if err != nil || d.StateSpace.Outputs() != 1 {
+		t.Errorf("got %+v, %v", d, err)
+	}
+	wantRefusal(t, "/* gains */\nfloat gain(void);", "no plain array")
+}
