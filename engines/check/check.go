@@ -12,6 +12,7 @@
 //	engine      the contract between this package and the engines
 //	simulation  random runs
 //	bmc         bounded model checking
+//	instance    bounded model checking of small, finite instances of an unbounded system
 //	induction   k-induction over all properties together
 //	ic3         property directed reachability, on bits
 //	reduced     IC3 after merging equal signals, or without large memories

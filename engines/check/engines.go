@@ -9,6 +9,7 @@ import (
 	"assay/engines/check/ic3"
 	"assay/engines/check/induction"
 	"assay/engines/check/infer"
+	"assay/engines/check/instance"
 	"assay/engines/check/reduced"
 	"assay/engines/check/simulation"
 	"assay/engines/check/termlevel"
@@ -61,6 +62,9 @@ func entriesFor(s *search, t *task) []entry {
 	if finite && largestMemory(t.problem.System) >= wordLevelMemory {
 		// A run touches few words, so a solver of arrays need not look at the others.
 		entries = append(entries, entry{run: onWords(bmc.Search), share: entries[0].share, start: 10 * ms})
+	}
+	if !finite && !memories && !bounded {
+		entries = append(entries, entry{run: instance.Search, share: fullShare, start: 500 * ms, follows: true})
 	}
 	if t.refuteOnly {
 		return entries

@@ -14,6 +14,7 @@ import (
 	"assay/engines/check/ic3"
 	"assay/engines/check/induction"
 	"assay/engines/check/infer"
+	"assay/engines/check/instance"
 	"assay/engines/check/simulation"
 	"assay/engines/logic"
 	"assay/engines/system"
@@ -304,6 +305,7 @@ func TestEachEngineAgreesWithExhaustiveSearch(t *testing.T) {
 		{"simulation of words", alone(false, simulation.Search), false, false},
 		{"bmc of gates", alone(true, bmc.Search), true, false},
 		{"bmc of words", alone(false, bmc.Search), true, false},
+		{"small instances", alone(false, instance.Search), false, false},
 		{"induction on gates", alone(true, bmc.Search, induction.Between(1, 4)), true, false},
 		{"induction on words", alone(false, bmc.Search, induction.Between(1, 4)), true, false},
 		{"ic3", alone(true, ic3.FewConstraints.Search), true, true},

@@ -154,7 +154,7 @@ func inferredClass(name, summary string, own ...cell.Attribute[*Inferred]) *cell
 	class := result.Class[*Inferred](name, summary, traceClass())
 	class.Attributes = slices.Concat(class.Attributes, []attribute{
 		{Name: "method",
-			Doc: `what decided it: "simulation", "bmc", "induction", "ic3", "term-level model", ` +
+			Doc: `what decided it: "simulation", "bmc", "small instance", "induction", "ic3", "term-level model", ` +
 				`"given predicates", "mined predicates", "predicate abstraction" or None`,
 			Get: func(r *Inferred) starlark.Value { return cell.StringOrNone(string(r.Method())) }},
 		{Name: "invariants", Doc: "a dict from name to text of the invariants that were found and proved, ready for `with_invariants`",

@@ -81,6 +81,8 @@ func (r *Inferred) story() string {
 		story += "IC3 found the violation, which was replayed. There may be a shorter trace."
 	case found.Method() == engine.Simulation:
 		story += "Random simulation met the violation in a run of the model. There may be a shorter trace."
+	case found.Method() == engine.SmallInstance:
+		story += "A search of a small instance found the violation, which was replayed on the model. There may be a shorter trace."
 	case found.Method() == engine.BMC:
 		story += "A bounded check found the violation and replayed it."
 	case found.Method() == engine.TermLevel && r.Verdict == verdict.Proved:

@@ -29,6 +29,7 @@ type Method string
 const (
 	Simulation      Method = "simulation"
 	BMC             Method = "bmc"
+	SmallInstance   Method = "small instance"
 	Induction       Method = "induction"
 	IC3             Method = "ic3"
 	TermLevel       Method = "term-level model"
