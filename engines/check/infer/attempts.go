@@ -72,6 +72,7 @@ func (j *job) minedAttempts(ctx context.Context) (attempts []attempt) {
 		add(mine.Costly, 1, anyLength)
 		return attempts
 	}
+	attempts = j.queueAttempts(atoms)
 	add(mine.Linked, 1, 3, 3)
 	add(mine.Shallow, 1, 4, 4, 3)
 	add(mine.Linked, 1, 4, 4)

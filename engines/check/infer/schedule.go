@@ -24,6 +24,8 @@ type attempt struct {
 	language func() *search.Language
 	bounds   search.Bounds
 	method   engine.Method
+	// guides says that its language is made for this kind of system. It steers the simulation, and has four times its share.
+	guides bool
 
 	search *search.Search
 	work   budget.Work
@@ -86,7 +88,7 @@ func (s *schedule) run(ctx context.Context) (result outcome, err error) {
 			result.obstacle = a.search.Obstacle
 			s.retire(a)
 			s.attempts = slices.DeleteFunc(s.attempts, func(other *attempt) bool { return other == a })
-		} else if err := s.growSamples(ctx); err != nil {
+		} else if err := s.growSamples(ctx, a); err != nil {
 			return result, err
 		}
 		if err := s.spend(work); err != nil {
@@ -124,12 +126,18 @@ func (s *schedule) advance(ctx context.Context, a *attempt) (budget.Work, error)
 	sampled := a.search.TakeWork()
 	searched, err := a.search.Run(ctx, attemptTurn)
 	a.work, s.searched, s.sampling = a.work+searched, s.searched+searched, s.sampling+sampled
+	if a.guides {
+		a.work -= searched - searched/4
+	}
 	return sampled + searched, err
 }
 
 // growSamples keeps the samples growing with the search, since a clause
 // that they refute costs far less than one that the solver must.
-func (s *schedule) growSamples(ctx context.Context) error {
+func (s *schedule) growSamples(ctx context.Context, a *attempt) error {
+	if a.guides {
+		return s.guideSamples(ctx, a)
+	}
 	e := s.explorer
 	if 2*s.sampling < s.searched {
 		e.Tabled = min(e.Tabled+e.Tabled/8, len(e.States))

@@ -5,6 +5,8 @@
 // in place of inputs. Atoms that would be too many to enumerate, such as an
 // equation with a function or a sum, or a window between two pointers, are
 // chosen by how well they fit the sampled states.
+//
+// A system with queues also gets a small language of its own, from what its actions write (queue.go).
 package mine
 
 import (
@@ -44,7 +46,9 @@ const (
 // Atoms are candidates by tier.
 type Atoms struct {
 	Variables []logic.Term
-	Tiers     [Costly + 1][]search.Atom
+	// Queues are a language of their own, which does not treat the variables of a class alike.
+	Queues []search.Atom
+	Tiers  [Costly + 1][]search.Atom
 }
 
 // A term is a candidate side of an atom.
@@ -90,6 +94,9 @@ func Mine(ctx context.Context, system *flat.System, explorer *sample.Explorer, v
 		if ctx.Err() == nil {
 			rule()
 		}
+	}
+	if ctx.Err() == nil {
+		m.Queues = m.queueAtoms()
 	}
 	return m.Atoms
 }

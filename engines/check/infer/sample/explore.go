@@ -47,6 +47,7 @@ type Explorer struct {
 	seen              map[uint64]bool
 	starting          int64 // the steps spent on first states
 	frontier          []*State
+	favoured          []*State
 	deepest           int // below maxDepth only while a violation is being improved
 }
 
@@ -125,19 +126,24 @@ func (e *Explorer) improve(ctx context.Context) {
 }
 
 func (e *Explorer) walk() {
-	var state *State
+	state := e.favourite()
+	favoured := state != nil
+	switch {
+	case favoured:
 	// Where axioms make a new instance hard to draw, the old ones serve for longer.
-	if len(e.frontier) == 0 || e.random.IntN(5) < 2 && e.starting <= e.steps/2 {
+	case len(e.frontier) == 0 || e.random.IntN(5) < 2 && e.starting <= e.steps/2:
 		e.starting -= e.steps
 		state = e.record(e.start(false))
 		e.starting += e.steps
-	} else {
+	default:
 		// The later of two, since the recent states have been walked from the least.
 		state = e.frontier[max(e.random.IntN(len(e.frontier)), e.random.IntN(len(e.frontier)))]
 	}
-	weights := e.someWeights()
-	for steps := min(shortestWalk+len(e.States)/100, longestWalk); steps > 0 && state != nil && state.depth < e.deepest &&
-		len(weights) > 0; steps-- {
+	weights, length := e.someWeights(), min(shortestWalk+len(e.States)/100, longestWalk)
+	if favoured {
+		length = shortestWalk / 2
+	}
+	for steps := length; steps > 0 && state != nil && state.depth < e.deepest && len(weights) > 0; steps-- {
 		state = e.record(e.advance(state, weights))
 	}
 }
@@ -176,7 +182,7 @@ func (e *Explorer) start(wide bool) *State {
 func (e *Explorer) advance(state *State, actions []*action) *State {
 	for range triesPerStep {
 		a := actions[e.random.IntN(len(actions))]
-		if before := e.withInputs(state, &entries{}); e.satisfy(a.guard, before.inputs, guardRepairs) && e.changes(a) {
+		if before := e.enable(state, a); before != nil {
 			if after := e.take(before, a); after != nil {
 				return after
 			}

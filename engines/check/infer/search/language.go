@@ -25,7 +25,8 @@ const (
 // An Atom is a flat Boolean term whose loose variables are index variables.
 type Atom struct {
 	Term   logic.Term
-	Weight int // of two clauses of one length, the lighter is tried first
+	Weight int    // of two clauses of one length, the lighter is tried first
+	Shape  *Shape // all the atoms of a language have one, or none has
 }
 
 // A Language is the clauses that can be made of some atoms, with what the sampled states say of them.
@@ -65,6 +66,7 @@ type scope struct {
 	distinct  [][2]int
 	table     *clause.Table
 	sampled   int // states
+	coverage  coverage
 }
 
 type place struct {
@@ -104,7 +106,9 @@ func NewLanguage(quantifiers *step.Quantifiers, explorer *sample.Explorer, varia
 	}
 	slices.SortStableFunc(sets, func(a, b variableSet) int { return a.size() - b.size() })
 	for _, set := range sets {
-		l.scopes = append(l.scopes, l.newScope(set))
+		if s := l.newScope(set); l.admitsScope(s) {
+			l.scopes = append(l.scopes, s)
+		}
 	}
 	return l
 }
@@ -248,7 +252,9 @@ func (l *Language) catchUp(ctx context.Context, s *scope) {
 		for number := range count {
 			if count <= maxTuples || l.random.IntN(count) < maxTuples {
 				vector = r.vector(vector[:0], s, tuples[number*width:(number+1)*width])
-				s.table.Add(vector)
+				if isNew := s.table.Add(vector); isNew && l.isShaped() {
+					s.coverage.note(vector, l.explorer, l.explorer.States[s.sampled])
+				}
 			}
 		}
 	}

@@ -41,6 +41,7 @@ type counterexample struct {
 
 // attempt takes one step toward showing that an action keeps a lemma.
 func (s *Search) attempt(ctx context.Context, l *lemma, number int) error {
+	s.renewFor(l, number)
 	p := s.prover(number)
 	g := p.goal(l)
 	model, core, err := p.check(ctx, g, s.candidates)
@@ -184,7 +185,7 @@ func (c *counterexample) bestOffer(ctx context.Context, sc *scope, length int, b
 		}
 		offers := 0
 		p.search.Find(length, func(cube clause.Cube) bool {
-			if len(cube) < length || !c.mentionsAll(sc, cube) {
+			if len(cube) < length || !c.mentionsAll(sc, cube) || !c.search.admitsCube(sc, cube) {
 				return true
 			}
 			evidence := p.search.Evidence(cube)

@@ -193,6 +193,9 @@ func (s *Search) drop(ends func(*lemma) bool) {
 }
 
 func (s *Search) never(sc *scope, cube clause.Cube) (literals []logic.Term) {
+	if s.isShaped() {
+		return s.guardedOnce(sc, cube)
+	}
 	store := s.quantifiers.Store
 	for _, pair := range sc.distinct {
 		literals = append(literals, store.Not(store.Eq(sc.variables[pair[0]], sc.variables[pair[1]])))
@@ -223,6 +226,9 @@ func (s *Search) addCandidate(sc *scope, cube clause.Cube) *lemma {
 // Invariant returns the clauses of a search that has found them, less those that the others make needless.
 func (s *Search) Invariant(ctx context.Context) ([]Clause, error) {
 	for _, l := range slices.Backward(s.walk()[len(s.properties):]) {
+		if s.isShaped() { // Such invariants are long, and trimming one takes more queries than finding it.
+			break
+		}
 		if err := s.spare(ctx, l); err != nil {
 			return nil, err
 		}
