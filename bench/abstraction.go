@@ -34,7 +34,6 @@ func minings() []mining {
 		{"German", "main", []string{"german.ucl"}, time.Second, "german.smt2", "(= sharer nobody)", ""},
 		{"base processor", "base", []string{"ooo/1_core.ucl", "ooo/2_base.ucl"}, 5 * time.Second, "processor.smt2",
 			"(= (select tag r) head)", "true"},
-		{name: "exc processor", main: "exc", files: []string{"ooo/1_core.ucl", "ooo/2_base.ucl", "ooo/3_exc.ucl"}, target: time.Minute},
 		{name: "bakery", main: "main", files: []string{"bakery.ucl"}, target: time.Minute},
 	}
 }

@@ -1,11 +1,13 @@
 # The processor's stages, the benchmarks of predicate abstraction and the protocols.
-design = glob("models/ooo/[1-6]*.ucl")
-stages = ["base", "exc", "exc_br", "exc_br_mem_simp", "exc_br_mem"]
+design = glob("models/ooo/[1-7]*.ucl")
+stages = ["base", "exc", "exc_br", "exc_br_mem_simp", "exc_br_mem", "dual"]
 benchmarks = ["base", "german", "german_fifo", "brp", "bakery"]
 protocols = [path[len("models/"):-len(".ucl")] for path in glob("models/protocols/*.ucl")]
 
 def model(name):
-    return uclid.load(design, main=name) if name in stages else uclid.load("models/%s.ucl" % name)
+    if name not in stages:
+        return uclid.load("models/%s.ucl" % name)
+    return uclid.load(design[:stages.index(name) + 2], main=name)
 
 # ---
 for stage in stages:
@@ -27,14 +29,14 @@ for name in protocols:
 
 # ---
 # No proof is vacuous: every action fires in some run.
-for name, count in zip(stages + benchmarks[1:], [3, 4, 5, 6, 9, 10, 10, 8, 7]):
+for name, count in zip(stages + benchmarks[1:], [3, 4, 5, 6, 9, 11, 10, 10, 8, 7]):
     actions = model(name).actions()
     expect([name, len(actions.fires), actions.never], [name, count, []])
 
 # ---
-# Where a bug has steps, that is the length of its shortest trace.
+# Where a bug has steps, that is the length of its shortest trace. The slower ones are left to make bench.
 bugs = read_csv("models/bugs.csv")
-for bug in bugs:
+for bug in [bug for bug in bugs if not bug["steps"] or bug["steps"] <= 5]:
     twin = model(bug["model"]).replace(bug["right"], bug["wrong"])
     result = twin.bmc(bug["steps"]) if bug["steps"] else twin.prove()
     expect(result, "refuted", message=bug["bug"])
