@@ -88,6 +88,7 @@ func commutes(depth int) claim {
 	}
 }
 
+// progresses may be proved only once commutes is.
 func progresses(depth, patience int) claim {
 	return func(r run) statement {
 		s := statement{holds: logic.False}
@@ -97,9 +98,12 @@ func progresses(depth, patience int) claim {
 				r = r.advance(hurrying)
 				continue
 			}
-			c := r.seen(hurrying, depth, number*(MaxWidth+1))
-			s.holds, s.supposed = r.store.Or(append(c.outcomes[1:], s.holds)...), append(s.supposed, c.supposed...)
-			r = c.given
+			first := number * (MaxWidth + 1)
+			c := r.seen(hurrying, depth, first)
+			// Since the cycle commutes, any change is a step. Saying so spares the solver all that changes the pc.
+			stays := r.equal(c.columns[0].values, c.columns[len(c.columns)-1].values, first+1)
+			s.holds = r.store.Or(append(c.outcomes[1:], r.store.Not(stays), s.holds)...)
+			s.supposed, r = append(s.supposed, c.supposed...), c.given
 		}
 		s.given, s.shown = r, r
 		return s

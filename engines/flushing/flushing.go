@@ -238,6 +238,9 @@ func (in *inquiry) proveProgresses(ctx context.Context) error {
 	if in.Ready != "" {
 		unflushed += " and with " + strings.TrimSpace(in.Ready)
 	}
+	if in.refiner != nil { // an instruction that moves the pc on is then seen to be a step, whatever else it does
+		in.refiner.LearnIncrements(each(in.parts, func(p part) logic.Term { return in.words.Term(p.next) }))
+	}
 	patience, err := in.settle(ctx, "progresses", cmp.Or(in.Patience, 1), cmp.Or(in.Patience, 2*depth+2), func(patience int) goal {
 		return goal{
 			claim: progresses(depth, patience), depth: depth,

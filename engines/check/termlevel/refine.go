@@ -57,6 +57,25 @@ func (k *Knowledge) add(meaning logic.Term, instances []logic.Term) {
 	}
 }
 
+// LearnIncrements adds, for each function in some formulas that adds a constant, the law that this changes a word.
+func (r *Refiner) LearnIncrements(formulas []logic.Term) {
+	store := r.store
+	for term := range store.Walk(formulas...) {
+		if store.Op(term) != logic.OpApply {
+			continue
+		}
+		meaning := r.words.Meaning(store.Func(term))
+		if base, offset := store.Offset(meaning); offset != logic.None && store.Value(offset).Big().Sign() != 0 {
+			word := r.words.Term(base)
+			pattern := store.Apply(store.Func(term), word)
+			l := law{formula: store.Not(store.Eq(pattern, word)), variables: []logic.Term{word}, pattern: pattern}
+			if !slices.ContainsFunc(r.laws, func(known law) bool { return known.formula == l.formula }) {
+				r.laws = append(r.laws, l)
+			}
+		}
+	}
+}
+
 // Known returns what the laws so far say about some formulas.
 func (r *Refiner) Known(formulas []logic.Term) Knowledge {
 	known := Knowledge{Lemmas: differences(r.store, r.words.Constants(formulas...))}

@@ -57,6 +57,16 @@ expect(twice.replace("else 2", "else 0").corresponds(count.replace("n + 1", "n")
 expect(twice.corresponds(count.replace("n = 0;", "assume n > 0;"), flush="stop", width=2).verdicts["starts"], "refuted")
 expect(twice.replace("next {", "next { assert n < 4;").corresponds(count, flush="stop", width=2), "refuted")
 # ---
+%%uclid clears
+module clears { var at : integer; var m : [integer]boolean; next { m' = m[at -> false]; } }
+# ---
+%%uclid lazily
+module lazily { input stop : boolean; var at : integer; var m : [integer]boolean; next { if (!stop) { m' = m[at -> false]; } } }
+# ---
+# A step may change one word of a memory and nothing else. A pipeline that leaves out just that step does not progress.
+expect(lazily.corresponds(clears, flush="stop"), "proved")
+expect(lazily.replace("(!stop)", "(!stop && at != 7)").corresponds(clears, flush="stop").verdicts["progresses"], "refuted")
+# ---
 twice.corresponds(count.replace("n' = n + 1;", "havoc n;"), flush="stop")  ### "must be deterministic"
 # ---
 twice.corresponds(count.replace("var n", "input k : integer; var n").replace("n + 1", "n + k"), flush="stop")  ### "reads the input k"
