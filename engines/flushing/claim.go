@@ -166,6 +166,20 @@ func fromStart(c claim, cycles int) pose {
 	}
 }
 
+// mayHurry says that the assumptions, if they allow a cycle, also allow it when it is ready and does not flush.
+func mayHurry(v *view) query {
+	r := v.anywhere()
+	hurried := v.driven(running, 0)
+	for index, input := range v.Pipeline.Inputs {
+		if value, held := v.held[hurrying][input.Symbol]; held {
+			hurried[index] = logic.BoolConst(value)
+		}
+	}
+	return r.ask(func(run) statement {
+		return statement{holds: r.advanceWith(hurried).lawful, given: r.advance(running), shown: r}
+	})
+}
+
 // deterministic says that a step of the specification has the same outcome with other free choices.
 func deterministic(v *view) query {
 	others := each(v.choices, func(choice logic.Term) logic.Term {

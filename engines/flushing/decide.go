@@ -110,7 +110,9 @@ func (in *inquiry) decideOnWords(ctx context.Context, name string, q query, opti
 }
 
 // verifyOnWords is verify for a term-level query with some lemmas. A proof stands once the laws behind those are proved in bits.
-func (in *inquiry) verifyOnWords(ctx context.Context, name string, q query, known termlevel.Knowledge, options check.Options) (*answer, error) {
+func (in *inquiry) verifyOnWords(
+	ctx context.Context, name string, q query, known termlevel.Knowledge, options check.Options,
+) (*answer, error) {
 	found, err := in.verify(ctx, name, slices.Concat(q.hypotheses, known.Lemmas), q.holds, options)
 	if err != nil {
 		return nil, err
@@ -146,7 +148,9 @@ func (in *inquiry) confirmLaws(ctx context.Context, found *answer, laws []logic.
 }
 
 // verify asks package check whether some hypotheses imply a condition.
-func (in *inquiry) verify(ctx context.Context, name string, hypotheses []logic.Term, holds logic.Term, options check.Options) (*answer, error) {
+func (in *inquiry) verify(
+	ctx context.Context, name string, hypotheses []logic.Term, holds logic.Term, options check.Options,
+) (*answer, error) {
 	s := &system.System{Store: in.store, Name: in.Pipeline.Name}
 	for _, hypothesis := range hypotheses {
 		s.Axioms = append(s.Axioms, system.Assumption{Name: "an assumption", Condition: hypothesis})

@@ -73,7 +73,8 @@ func newDiagram(question Question) (*diagram, error) {
 		return nil, err
 	}
 	if len(question.Shared) == 0 {
-		return nil, fmt.Errorf("%s and %s share no state, so there is nothing to compare", question.Pipeline.Name, question.Specification.Name)
+		return nil, fmt.Errorf("%s and %s share no state, so there is nothing to compare",
+			question.Pipeline.Name, question.Specification.Name)
 	}
 	d := &diagram{Question: question, store: question.Pipeline.Store, free: map[slot]logic.Term{}}
 	d.invariants = slices.DeleteFunc(slices.Clone(d.Pipeline.Properties), func(p system.Property) bool { return p.Kind != system.Safety })
@@ -92,7 +93,8 @@ func newDiagram(question Question) (*diagram, error) {
 	if d.issue != logic.None {
 		terms = append(terms, d.issue)
 	}
-	if choice := termlevel.OnlyWide(d.store, terms, termlevel.LeastWord); len(choice.Uninterpreted) > 0 && transform.HaveWordForm(d.store, terms) {
+	choice := termlevel.OnlyWide(d.store, terms, termlevel.LeastWord)
+	if len(choice.Uninterpreted) > 0 && transform.HaveWordForm(d.store, terms) {
 		choice.Swapped = d.Swapped
 		d.words = transform.NewWords(d.store, choice)
 		d.refiner = termlevel.NewRefiner(d.store, d.words)
@@ -180,7 +182,8 @@ func (d *diagram) resolveParts() error {
 			return v.Role == system.Declared && store.Name(v.Symbol) == pair.Name
 		})
 		if index < 0 {
-			return fmt.Errorf("%s is no state of %s%s", pair.Name, specification.Name, source.Suggestion(pair.Name, Names(specification.System)))
+			return fmt.Errorf("%s is no state of %s%s", pair.Name, specification.Name,
+				source.Suggestion(pair.Name, Names(specification.System)))
 		}
 		variable := specification.State[index]
 		if d.shares(variable.Symbol) {
@@ -226,7 +229,8 @@ func (d *diagram) resolveInputs() error {
 	connection := d.holding(opposite(specification.Reset))
 	declared, offered := inputsOf(specification.System), inputsOf(d.Pipeline.System)
 	for name, input := range declared {
-		if _, resets := specification.Reset[input]; !resets && offered[name] != logic.None && store.Sort(offered[name]) == store.Sort(input) {
+		_, resets := specification.Reset[input]
+		if !resets && offered[name] != logic.None && store.Sort(offered[name]) == store.Sort(input) {
 			connection.Bind(input, offered[name])
 		}
 	}
@@ -251,7 +255,8 @@ func (d *diagram) resolveInputs() error {
 	}
 	d.issue = d.Issue
 	// The inputs say what is to be done, so a cycle that did nothing instead would lose an instruction.
-	if d.issue == logic.None && slices.ContainsFunc(d.Pipeline.Inputs, func(i system.Input) bool { return slices.Contains(reads, i.Symbol) }) {
+	isRead := func(input system.Input) bool { return slices.Contains(reads, input.Symbol) }
+	if d.issue == logic.None && slices.ContainsFunc(d.Pipeline.Inputs, isRead) {
 		d.issue = logic.True
 		for _, input := range d.Pipeline.Inputs {
 			if value, held := d.held[hurrying][input.Symbol]; held {
@@ -289,7 +294,8 @@ func (d *diagram) resolveStart() error {
 	conditions := system.Conditions(specification.Init.Assumptions)
 	for index, variable := range specification.State {
 		if d.shares(variable.Symbol) {
-			conditions = append(conditions, store.Eq(d.probe(variable.Symbol, variable.Symbol, 0), d.probe(variable.Symbol, state[index], 0)))
+			before, after := d.probe(variable.Symbol, variable.Symbol, 0), d.probe(variable.Symbol, state[index], 0)
+			conditions = append(conditions, store.Eq(before, after))
 		}
 	}
 	d.starting = witnesses.Apply(store.And(conditions...))

@@ -40,6 +40,8 @@ const (
 	MaxWidth = 8
 	// deepestTried is the greatest depth that is tried unasked.
 	deepestTried = 12
+	// leastSearch is the fewest cycles that are searched unasked for a real failure.
+	leastSearch = 10
 )
 
 // A Machine is a system with the way in which its runs start.
@@ -64,7 +66,7 @@ type Options struct {
 	Ready string
 	// Depth is the number of cycles of flushing, and Patience that within which a step must come. Zero finds the least.
 	Depth, Patience int
-	// Search is how many cycles after the reset are searched for a real failure. Zero means twice the depth, and two more.
+	// Search is how many cycles after the reset are searched for a real failure. Zero means twice the depth and two more, or at least ten.
 	Search int
 	// Width is the most steps of the specification that one cycle may stand for. Zero means one.
 	Width int
@@ -252,20 +254,30 @@ func (in *inquiry) proveProgresses(ctx context.Context) error {
 	if err != nil || patience < 0 {
 		return err
 	}
-	// A claim about all steps says nothing if the assumptions allow none, or if a step does nothing.
-	found, err := in.search(ctx, "progresses", fromStart(idles(depth, patience), 0))
+	return in.requireMotion(ctx, patience, unflushed)
+}
+
+// requireMotion looks at what a proof of progress is worth. It says nothing where the assumptions force a flush, or if a step does nothing.
+func (in *inquiry) requireMotion(ctx context.Context, patience int, unflushed string) error {
+	found, err := in.search(ctx, "progresses", fromStart(idles(in.result.Depth, patience), 0))
 	switch outcome := &in.result.Properties[len(in.result.Properties)-1]; {
 	case err != nil:
 		return err
-	case found.model != nil:
-		in.result.Patience = patience
 	case found.check.Verdict == verdict.Unknown:
 		outcome.Withdraw("no run was found in which the shared state changes: " + found.check.Reason)
-	default:
+		return nil
+	case found.model == nil:
 		outcome.Verdict = verdict.Vacuous
-		outcome.Summary = fmt.Sprintf("no run that the assumptions allow changes the shared state in its first %s %s", in.cycles(patience), unflushed)
+		outcome.Summary = "no run that the assumptions allow changes the shared state in its first " + in.cycles(patience) + " " + unflushed
+		return nil
 	}
-	return nil
+	in.result.Patience = patience
+	found, err = in.search(ctx, "progresses", mayHurry)
+	if err == nil && !found.check.Verdict.Holds() {
+		in.result.Notes = append(in.result.Notes,
+			"in some states the assumptions may forbid going on "+unflushed+", and progresses says nothing of those")
+	}
+	return err
 }
 
 func (in *inquiry) cycles(count int) string {
@@ -323,7 +335,7 @@ func (in *inquiry) explain(ctx context.Context, g goal, anywhere *answer) error 
 		in.result.Notes = append(in.result.Notes, g.advice)
 	}
 	searched := "no run from the start was searched in the time allowed"
-	reach := cmp.Or(in.Search, 2*g.depth+2)
+	reach := cmp.Or(in.Search, max(2*g.depth+2, leastSearch))
 	if g.onlyAtStart {
 		reach = 0
 	}
@@ -358,7 +370,9 @@ func (in *inquiry) fail(found *answer, summary string) error {
 }
 
 func (in *inquiry) conclude(found *answer, evidence check.Evidence, summary string) {
-	outcome := check.Outcome{Name: found.check.Subject, Verdict: found.check.Verdict, Evidence: evidence, Method: found.method, Summary: summary}
+	outcome := check.Outcome{
+		Name: found.check.Subject, Verdict: found.check.Verdict, Evidence: evidence, Method: found.method, Summary: summary,
+	}
 	if !outcome.Verdict.Holds() {
 		outcome.Witness = found.check
 	}

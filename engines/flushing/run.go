@@ -73,7 +73,7 @@ func (r run) assuming(now *logic.Substitution, assumptions []system.Assumption) 
 
 // driven returns the inputs of a cycle. Cycles with the same drive and number have the same.
 func (v *view) driven(by drive, number int) []logic.Term {
-	return each(v.diagram.inputs(v.Pipeline.System, v.held[by], string(by), number), v.lift)
+	return each(v.inputs(v.Pipeline.System, v.held[by], string(by), number), v.lift)
 }
 
 // now returns the substitution that reads the pipeline's terms in the cycle that comes next.

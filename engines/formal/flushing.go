@@ -138,7 +138,8 @@ func (c Correspondence) answer(ctx context.Context, pipeline, specification *Sub
 	question.Specification.Constraints = slices.DeleteFunc(question.Specification.Constraints,
 		func(a system.Assumption) bool { return a.Justified })
 	for index, pair := range c.Shared {
-		question.Shared = append(question.Shared, flushing.Pair{Name: pair[0], Pipeline: models[0].Term(pipeline.Selection.Observed[index])})
+		signal := models[0].Term(pipeline.Selection.Observed[index])
+		question.Shared = append(question.Shared, flushing.Pair{Name: pair[0], Pipeline: signal})
 	}
 	if c.Issue != "" {
 		question.Issue = models[0].Term(pipeline.Selection.Observed[len(c.Shared)])

@@ -67,7 +67,7 @@ func (s *Subject) TermLevel(ctx context.Context, leastWidth, steps int, factory 
 	case len(bits.Properties) == 0:
 		return nil, errors.New("a term-level model is made for safety assertions, and there is none; give one in properties")
 	case !transform.HasWordForm(&bits):
-		return nil, errors.New("there is no term-level model of a design with a large table of constants, or with a loop that fills a large memory")
+		return nil, errors.New("a design has no term-level model if it has a large table of constants, or a loop fills a large memory")
 	}
 	choice := termlevel.Choose(ctx, &bits)
 	if leastWidth > 0 {
@@ -85,7 +85,9 @@ func (s *Subject) TermLevel(ctx context.Context, leastWidth, steps int, factory 
 }
 
 // abstract is termlevel.Abstract. If a brief search finds a counterexample in the model, it goes on to that step, a few times.
-func abstract(ctx context.Context, s *system.System, choice transform.Choice, steps int, factory solver.Factory) (*termlevel.Abstraction, error) {
+func abstract(
+	ctx context.Context, s *system.System, choice transform.Choice, steps int, factory solver.Factory,
+) (*termlevel.Abstraction, error) {
 	const rounds, briefly = 4, budget.Second / 2
 	for round := 1; ; round++ {
 		found, err := termlevel.Abstract(ctx, s, choice, steps, factory)

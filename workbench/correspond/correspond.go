@@ -20,8 +20,8 @@ import (
 // Summary and Details describe the method.
 const (
 	Summary = "Proves by flushing that this pipeline does what a specification does, which takes one step at a time."
-	Details = "It checks four claims: `drains`, `starts`, `commutes` and `progresses`. [Pipelines](../pipelines.md) says what each means. " +
-		"Inputs of the same name are connected."
+	Details = "It checks four claims: `drains`, `starts`, `commutes` and `progresses`. [Pipelines](../pipelines.md) says what " +
+		"each means. Inputs of the same name are connected."
 )
 
 // Parameters returns those that both languages have. An expression is what the language takes for a value of the pipeline.
@@ -29,17 +29,18 @@ func Parameters(machine, expression, invariant string) []cell.Parameter {
 	return []cell.Parameter{
 		{Name: "specification", Doc: "a " + machine + " whose every step is one instruction"},
 		{Name: "flush", Doc: "the input that keeps the pipeline from starting an instruction, such as `\"flush\"` or `\"!valid\"`"},
-		{Name: "shared", Default: "None", Doc: "the specification's state to compare: a list of names that both have, or a dict from each " +
-			"to " + expression + " of the pipeline; None takes all of it, by name"},
+		{Name: "shared", Default: "None", Doc: "the specification's state to compare: a list of names that both have, or a dict " +
+			"from each to " + expression + " of the pipeline; None takes all of it, by name"},
 		{Name: "ready", Default: "None", Doc: "the inputs that let the pipeline move, such as `\"grant && !wait\"`; " +
 			"they are held while it drains and while progress is awaited, and are otherwise free"},
-		{Name: "issue", Default: "None", Doc: expression + " that holds in just the cycles that stand for a step. With None any cycle may " +
-			"or, if the specification has inputs, each that is ready and does not flush must"},
+		{Name: "issue", Default: "None", Doc: expression + " that holds in just the cycles that stand for a step. With None any " +
+			"cycle may or, if the specification has inputs, each that is ready and does not flush must"},
 		{Name: "invariants", Default: "None", Doc: invariant + ", or a list of them, to prove first and then rely on; " +
 			"None takes all that the pipeline has"},
 		{Name: "depth", Default: "None", Doc: "the cycles of flushing; None finds the least, up to 12"},
 		{Name: "patience", Default: "None", Doc: "the cycles within which a step must come; None finds the least, up to 2 × depth + 2"},
-		{Name: "search", Default: "None", Doc: "how many cycles after the start are searched for a real failure; None is 2 × depth + 2"},
+		{Name: "search", Default: "None", Doc: "how many cycles after the start are searched for a real failure; " +
+			"None is 2 × depth + 2, or at least 10"},
 		{Name: "width", Default: "1", Doc: "the most steps that one cycle may stand for"},
 	}
 }
@@ -145,7 +146,8 @@ func explain(run *result.Trace, witness *check.Check, failure *flushing.Failure)
 			row = append(row, plotting.Code(witness.Trace.Format(value)))
 		}
 		table.Add(row...)
-		fields.Differences, run.Focus = append(fields.Differences, differenceFields{difference.Name, values}), append(run.Focus, difference.Name)
+		fields.Differences = append(fields.Differences, differenceFields{difference.Name, values})
+		run.Focus = append(run.Focus, difference.Name)
 	}
 	run.Before, run.Fields = append(run.Before, table), fields
 }

@@ -30,7 +30,9 @@ func correspondMethod() cell.Method[*design] {
   reg busy = 0; reg [31:0] held;
   always @(posedge clk) begin busy <= go; held <= x; if (busy) total <= total * held; end
 endmodule""")
-prompt = rtl.parse("module prompt (input clk, input [31:0] x, output reg [31:0] total = 1); always @(posedge clk) total <= total * x; endmodule")
+prompt = rtl.parse("""module prompt (input clk, input [31:0] x, output reg [31:0] total = 1);
+  always @(posedge clk) total <= total * x;
+endmodule""")
 expect(late.corresponds(prompt, flush="!go"), "proved")`,
 		Run: (*design).corresponds,
 	}
@@ -87,7 +89,8 @@ func correspondenceClass() *cell.Class[*correspond.Report] {
 func pipelineTraceClass() *cell.Class[*result.Trace] {
 	class := result.TraceClass(result.TraceWords{
 		Step: "cycle", Expression: "the name of a signal that the shared state depends on",
-		Details: "A run of a pipeline, with the cycles of flushing that show what went wrong. One bit is a bool, and more are an unsigned int.",
+		Details: "A run of a pipeline, with the cycles of flushing that show what went wrong. " +
+			"One bit is a bool, and more are an unsigned int.",
 	})
 	class.Name = "pipeline_trace"
 	return class

@@ -15,14 +15,17 @@ type termLevel = *rtlview.TermLevel
 func termLevelMethod(shaping []cell.Parameter) cell.Method[*design] {
 	const widest = 1 << 16
 	return cell.Method[*design]{
-		Name: "term_level", Summary: "Returns the term-level model of the assertions, in which wide words and their operators are uninterpreted.",
+		Name:    "term_level",
+		Summary: "Returns the term-level model of the assertions, in which wide words and their operators are uninterpreted.",
 		Details: "It shows what was abstracted in the source, and has the model as UCLID5 text. " +
 			"What is proved of that text holds of the design. See [Pipelines](../pipelines.md#term-level-models).",
 		Parameters: result.WithSolver(append(shaping, cell.Parameter{
 			Name: "least_width", Default: "None",
-			Doc: "the narrowest words to abstract; None chooses as `prove` does, which also takes the addresses of memories and small codes",
+			Doc: "the narrowest words to abstract; None chooses as `prove` does, " +
+				"which also takes the addresses of memories and small codes",
 		}, cell.Parameter{
-			Name: "steps", Default: "6", Doc: "the model is given the laws, such as `x + 0 == x`, that rule out false counterexamples " +
+			Name: "steps", Default: "6",
+			Doc: "the model is given the laws, such as `x + 0 == x`, that rule out false counterexamples " +
 				"up to this cycle, and further if a brief search finds one there",
 		})...),
 		Returns: "a term_level_model",
@@ -54,7 +57,7 @@ func termLevelClass() *cell.Class[termLevel] {
 				Get: func(t termLevel) starlark.Value { return cell.String(t.Text) }},
 			{Name: "variables", Doc: "a dict from each input and register that has lost its bits to its type in the model",
 				Get: abstractVariables},
-			{Name: "functions", Doc: "a dict for each uninterpreted function, with its name, what it `means`, and the `places` of its operator",
+			{Name: "functions", Doc: "a dict for each function, with its name, what it `means`, and the `places` of its operator",
 				Get: abstractFunctions},
 			{Name: "laws", Doc: "how many laws of the operators the model was given",
 				Get: func(t termLevel) starlark.Value { return cell.Int(t.Laws) }},
@@ -80,6 +83,7 @@ func abstractVariables(t termLevel) starlark.Value {
 func abstractFunctions(t termLevel) starlark.Value {
 	return cell.List(t.Functions, func(function formal.Function) starlark.Value {
 		places := cell.List(function.Places, func(place source.Position) starlark.Value { return cell.String(place.String()) })
-		return cell.Dict(entry("name", cell.String(t.NameOf(function))), entry("means", cell.String(t.Meaning(function))), entry("places", places))
+		return cell.Dict(entry("name", cell.String(t.NameOf(function))), entry("means", cell.String(t.Meaning(function))),
+			entry("places", places))
 	})
 }

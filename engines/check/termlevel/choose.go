@@ -38,7 +38,8 @@ func HardArithmetic(s *system.System) (adders int) {
 // isHard reports whether a term is a wide multiplication or division of variables.
 func isHard(store *logic.Store, term logic.Term) bool {
 	hard := []logic.Op{logic.OpBVMul, logic.OpBVUDiv, logic.OpBVURem, logic.OpBVSDiv, logic.OpBVSRem, logic.OpBVSMod}
-	return slices.Contains(hard, store.Op(term)) && store.Width(term) >= leastMultiplier && !slices.ContainsFunc(store.Args(term), store.IsConst)
+	return slices.Contains(hard, store.Op(term)) && store.Width(term) >= leastMultiplier &&
+		!slices.ContainsFunc(store.Args(term), store.IsConst)
 }
 
 // IsMostlyData reports whether a system has a term-level model, and nine tenths of its state bits are in wide words.

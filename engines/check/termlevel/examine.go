@@ -164,7 +164,8 @@ func (p *path) withUnequalOperands(facts []fact) []fact {
 		for place, a := range facts[earlier].terms {
 			for other, b := range facts[later].terms {
 				if (place == other || p.isCommutative(facts[later])) && !p.agree(a, b) {
-					before[later] = append(before[later], fact{formula: p.store.Not(p.store.Eq(p.names[a], p.names[b])), terms: []logic.Term{a, b}})
+					differ := p.store.Not(p.store.Eq(p.names[a], p.names[b]))
+					before[later] = append(before[later], fact{formula: differ, terms: []logic.Term{a, b}})
 				}
 			}
 		}

@@ -46,7 +46,9 @@ func Module(s *system.System, options Options) (string, error) {
 	if err := requireWritable(s); err != nil {
 		return "", err
 	}
-	w := &writer{System: s, Options: options, names: newNamespace(), written: map[logic.Term]logic.Term{}, functions: map[logic.Func]logic.Func{}}
+	w := &writer{
+		System: s, Options: options, names: newNamespace(), written: map[logic.Term]logic.Term{}, functions: map[logic.Func]logic.Func{},
+	}
 	for _, line := range options.Heading {
 		w.line("%s", strings.TrimSpace(comment(line)))
 	}
@@ -148,7 +150,8 @@ func (w *writer) uninterpreted(terms []logic.Term) {
 		}
 		name := w.names.take(info.Name)
 		w.functions[store.Func(term)] = store.NewFunc(name, info.Params, info.Result)
-		w.line("  function %s(%s) : %s;%s", name, strings.Join(parameters, ", "), w.typeOf(term), comment(w.FunctionRemarks[store.Func(term)]))
+		w.line("  function %s(%s) : %s;%s", name, strings.Join(parameters, ", "), w.typeOf(term),
+			comment(w.FunctionRemarks[store.Func(term)]))
 	}
 	for _, constant := range w.Rigid() {
 		w.declare("const", constant)

@@ -47,9 +47,9 @@ expect(bug.differences[0]["flushed after"], bug.trace.eval("pc", -1))
 # A pipeline that does nothing commutes with any specification.
 expect(failing(check(cpu.replace("else if (grant)", "else if (grant && 1'b0 || flush && grant)"))), [("progresses", "refuted")])
 # So does one that stops for good at one address, though no short run gets there.
-stuck = cpu.replace("wire jump", "wire [1:0] none; wire halt = flush || pc == 16'h1234; wire jump")
+stuck = cpu.replace("wire jump", "wire halt = flush || pc == 16'h1234; wire jump")
 stuck = stuck.replace("!flush && !jump", "!halt && !jump").replace("if (!flush) pc", "if (!halt) pc")
-expect(failing(check(stuck)), [("progresses", "not-inductive")])
+expect(failing(check(stuck, search=3)), [("progresses", "not-inductive")])
 expect(failing(check(stuck.replace("16'h1234", "16'h8234"))), [("progresses", "refuted")])
 expect(failing(check(cpu, patience=1)), [("progresses", "refuted")])
 # ---
@@ -70,12 +70,14 @@ expect(failing(check(two_resets.replace("pc <= 0;", "pc <= 4;"), reset="rst && w
 # Assumptions cannot make it pass by leaving no run, or none that does anything.
 expect(check(cpu, assume="flush"), "vacuous")
 expect(check(cpu, assume="rst"), "vacuous")
-expect(check(cpu.replace("if (!flush) pc", "pc"), assume="!flush", depth=2), "not-inductive")
+forbids = lambda r: any(["may forbid going on" in note for note in r.notes])
+expect([forbids(r), forbids(check(cpu, assume="pc == 9 |-> flush"))], [False, True])
+expect(check(cpu.replace("if (!flush) pc", "pc"), assume="!flush", depth=2, search=3), "not-inductive")
 # ---
 # A copy of a bit is right in every state that can be reached, which takes an invariant. A false one is not relied on.
 copied = cpu.replace("reg valid;", "reg valid, again = 0, mode = 0; always @(posedge clk) begin again <= grant; mode <= grant; end")
 copied = copied.replace("inst <= code[pc[7:0]];", "inst <= code[pc[7:0]] ^ {16{again != mode}};")
-expect(failing(check(copied)), [("commutes", "not-inductive")])
+expect(failing(check(copied, search=3)), [("commutes", "not-inductive")])
 expect(check(copied, invariants="again == mode"), "proved")
 wrong = check(cpu.replace("!flush && !jump", "!flush"), invariants="rst || !jump")
 expect([wrong.verdict, wrong.verdicts["commutes"]], ["refuted", "unknown"])

@@ -23,8 +23,9 @@ type TermLevel struct {
 // NewTermLevel writes a term-level model as UCLID5.
 func NewTermLevel(found *formal.TermLevel) (*TermLevel, error) {
 	t, store := &TermLevel{TermLevel: found}, found.System.Store
+	title := "The term-level model of " + found.Graph.Top + ". What is proved of it holds of the design."
 	options := write.Options{
-		Heading: append([]string{"The term-level model of " + found.Graph.Top + ". What is proved of it holds of the design."}, found.Caveats...),
+		Heading: append([]string{title}, found.Caveats...),
 		Names:   found.Signals, Remarks: map[logic.Term]string{}, FunctionRemarks: map[logic.Func]string{},
 	}
 	for _, function := range found.Functions {
@@ -100,7 +101,8 @@ func (t *TermLevel) View() plotting.View {
 		functions.Add(plotting.Code(t.NameOf(function)), plotting.Code(t.Meaning(function)), plotting.Text(strings.Join(places, ", ")))
 	}
 	page := plotting.Page{plotting.Rich{plotting.Text(t.Summary() + ".").Bold(), plotting.Text(" " + t.fidelity())}}
-	page = append(page, listings(t.Graph, marks, "A wordN can only be compared and passed on, and a codeN is an enum. All else keeps its bits.")...)
+	const key = "A wordN can only be compared and passed on, and a codeN is an enum. All else keeps its bits."
+	page = append(page, listings(t.Graph, marks, key)...)
 	if len(t.Functions) > 0 {
 		page = append(page, plotting.Fold("What the functions stand for", functions))
 	}
