@@ -17,8 +17,8 @@ halted = cpu.replace("if (!flush) pc", "if (!flush && pc != 8) pc").replace("<= 
 stuck = check(halted, patience=4)
 expect([stuck.verdicts["commutes"], stuck.verdicts["progresses"]], ["proved", "refuted"])
 
-# %% 3. Three instructions: the writer is in write-back while the reader is in decode, and gone when that executes.
+# %% 3. Three stages: the writer is in write-back while the reader is in decode, and gone when that executes.
 late = check(cpu.replace("w_writes && w_rd == rs1 ? w_value : regs[rs1]", "regs[rs1]"))
 expect(late, "refuted")
-decoding = late.failure.step + 1
-expect(late.trace.eval("w_rd", decoding), late.trace.eval("rs1", decoding))
+cycles = zip(*[late.trace.eval(name) for name in ["issue", "w_writes", "w_rd", "rs1"]])
+expect(any([issue and writes and written == read for issue, writes, written, read in cycles]))

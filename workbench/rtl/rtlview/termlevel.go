@@ -59,7 +59,7 @@ func (t *TermLevel) TypeOf(variable formal.Variable) string {
 
 // Summary says in a sentence how much was abstracted.
 func (t *TermLevel) Summary() string {
-	return fmt.Sprintf("term-level model of %s: %s without bits, %s and %s", t.Graph.Top,
+	return fmt.Sprintf("The term-level model of %s has %s without bits, %s and %s", t.Graph.Top,
 		result.Count(len(t.Variables), "variable"), result.Count(len(t.Functions), "uninterpreted function"), result.Count(t.Laws, "law"))
 }
 
@@ -73,6 +73,16 @@ func (t *TermLevel) fidelity() string {
 	default:
 		return "No assertion fails in the model in " + s.Stretch(0, t.Faithful-1) + ". A later counterexample may be none of the design."
 	}
+}
+
+// lastNames shortens a list so that it leaves room for the source. The last functions of a line are its outermost.
+func lastNames(list string) string {
+	const most = 2
+	names := strings.Split(list, ", ")
+	if len(names) <= most+1 {
+		return list
+	}
+	return fmt.Sprintf("%s, %d more", strings.Join(names[len(names)-most:], ", "), len(names)-most)
 }
 
 // View returns the source with what was abstracted on each line, the functions, and the text.
@@ -99,6 +109,9 @@ func (t *TermLevel) View() plotting.View {
 			places = append(places, place(at.File, at.Line))
 		}
 		functions.Add(plotting.Code(t.NameOf(function)), plotting.Code(t.Meaning(function)), plotting.Text(strings.Join(places, ", ")))
+	}
+	for index := range marks {
+		marks[index].Note = lastNames(marks[index].Note)
 	}
 	page := plotting.Page{plotting.Rich{plotting.Text(t.Summary() + ".").Bold(), plotting.Text(" " + t.fidelity())}}
 	const key = "A wordN can only be compared and passed on, and a codeN is an enum. All else keeps its bits."
