@@ -1,4 +1,4 @@
-# What the processors' properties catch. Notebook 8 checks a deep bug and a proof without hints, and make bench has the rest.
+# What the processors' properties catch, and a proof without hints. Notebook 8 checks a deep bug, and make bench has the rest.
 design = glob("models/ooo/[1-7]*.ucl")
 
 def twin(stage, right, wrong):
@@ -22,3 +22,9 @@ expect([scrambled.verdict, scrambled.trace.eval("head < tail", -1)], ["refuted",
 # No stage assumes anything, so no guard can hide a hang or state the right answer.
 for stage in ["base", "exc", "exc_br", "exc_br_mem_simp", "exc_br_mem", "dual"]:
     expect(uclid.load(design, main=stage).bmc(1).assumptions, [], message=stage)
+
+# ---
+unaided = uclid.load(design, main="exc")
+proof = unaided.prove()
+expect([proof.verdict, proof.method], ["proved", "mined predicates"])
+expect(unaided.with_invariants(proof.source).induction(), "proved")
