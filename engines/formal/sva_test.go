@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"assay/engines/base/source"
+	"assay/engines/base/verdict"
 	"assay/engines/formal"
 	"assay/engines/rtl"
 	"assay/engines/system"
@@ -29,6 +31,15 @@ func TestOperatorsOfSVA(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestATopModuleCountsEvenIfNoneOfItsAssertionsIsModelled(t *testing.T) {
+	r := prove(t, formal.Question{Options: formal.Options{NoSimulator: true}, Sources: rtl.Sources{Texts: []source.File{{Name: "m.sv", Text: `
+		module a(input x); always @* assert (x || !x); endmodule
+		module b(input x); final assert (x); endmodule`}}}})
+	if r.Verdict != verdict.Unknown {
+		t.Errorf("want unknown, got:\n%s", told(r))
 	}
 }
 

@@ -39,7 +39,7 @@ func LoadChecked(ctx context.Context, sources Sources) (*Design, error) {
 		if err != nil {
 			return nil, cmp.Or(ctx.Err(), ambiguity)
 		}
-		if len(design.Properties) > 0 {
+		if len(design.Properties) > 0 || slices.ContainsFunc(design.Omissions, func(o graph.Omission) bool { return !o.Harmless }) {
 			checked = append(checked, design)
 		}
 	}
@@ -48,6 +48,9 @@ func LoadChecked(ctx context.Context, sources Sources) (*Design, error) {
 	}
 	if len(checked) == 0 || slices.ContainsFunc(checked, func(d *Design) bool { return !d.hasPlainPorts() }) {
 		return nil, ambiguity
+	}
+	if cuts := sources.Cuts; cuts != nil { // a top module is no instance of the user's
+		sources.Cuts = func(module, instance string) bool { return module != topsModule && cuts(module, instance) }
 	}
 	sources.Top, sources.Texts = topsModule, append(slices.Clip(sources.Texts), around(checked))
 	return Load(ctx, sources)

@@ -106,11 +106,21 @@ func (p pattern) namesInstance(module, instance string) bool {
 	return matches(p.module, module) && matches(p.object, instance)
 }
 
+// placeOf returns the module in which an instance stands, and its name there, which includes those of generate blocks.
+func placeOf(g *graph.Graph, path string) (module, name string) {
+	for end := strings.LastIndexByte(path, '.'); end >= 0; end = strings.LastIndexByte(path[:end], '.') {
+		if module, isInstance := g.Instances[path[:end]]; isInstance {
+			return module, path[end+1:]
+		}
+	}
+	return g.Top, path
+}
+
 // cut lets the signals that the pattern selects take any value in each cycle. Its instances are black boxes already.
 func (p pattern) cut(g *graph.Graph, at source.Position) error {
 	found := false
 	for path := range g.Instances {
-		found = found || !p.onlyWires && !strings.Contains(p.object, ".") && p.selects(g, path)
+		found = found || !p.onlyWires && p.namesInstance(placeOf(g, path))
 	}
 	for index, signal := range g.Signals {
 		if p.onlyCells || signal.Node == graph.None || !p.selects(g, signal.Name) {

@@ -13,8 +13,9 @@ type frontEnd struct {
 	reads    []read
 	defaults []string // options that each read_verilog has first
 	// pending holds the lines of Verilog that define and undefine macros before the next file, for good.
-	pending  []string
-	includes []string
+	pending    []string
+	includes   []string
+	viaVerific bool // read stands for the commercial front end
 }
 
 // A read is one file that the script reads, with the options of that command.
@@ -40,6 +41,7 @@ func (f *frontEnd) define(assignment string) {
 func (s *script) read(a *arguments) error {
 	switch option := a.option(); option {
 	case "-verific", "-noverific":
+		s.viaVerific = option == "-verific"
 		return a.end()
 	case "-define":
 		for _, word := range a.words {
@@ -51,10 +53,13 @@ func (s *script) read(a *arguments) error {
 		}
 	case "-incdir":
 		s.includes = append(s.includes, a.words...)
-	case "-formal":
-		a.words = slices.Insert(a.words, 0, option)
-		return s.readVerilog(a)
-	case "-sv", "-sv2005", "-sv2009", "-sv2012", "-sv2017", "-vlog95", "-vlog2k":
+	case "-formal", "-sv", "-sv2005", "-sv2009", "-sv2012", "-sv2017", "-vlog95", "-vlog2k":
+		if option == "-formal" {
+			a.words = slices.Insert(a.words, 0, option)
+		}
+		if s.viaVerific {
+			a.words = slices.Insert(a.words, 0, "-DVERIFIC=1")
+		}
 		return s.readVerilog(a)
 	case "":
 		return errors.New("want an option such as -formal or -sv first")
@@ -66,6 +71,7 @@ func (s *script) read(a *arguments) error {
 
 // verific reads the command of the commercial front end, for which read is the usual wrapper.
 func (s *script) verific(a *arguments) error {
+	s.viaVerific = true
 	option := a.option()
 	if option == "-import" {
 		if option := a.option(); option != "" {

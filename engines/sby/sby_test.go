@@ -233,6 +233,35 @@ endmodule
 	}
 }
 
+func TestAScriptDropsNoAssertionThatYosysKeeps(t *testing.T) {
+	const design = `[file m.sv]
+module zero(input a, output y); assign y = 0; always @* inner: assert (a); endmodule
+module m(input a);
+  wire y, z, nine;
+  zero one(a, y);
+  for (genvar i = 0; i < 1; i++) begin : g zero two(1'b1, z); end
+  always @* of_two: assert (!z);
+` + "`ifdef VERIFIC\n always @* commercial: assert (a);\n`endif" + `
+endmodule
+[file n.sv]
+module n(input a); wire nine; always @* other: assert (a); endmodule
+`
+	for script, want := range map[string]string{
+		"read -formal m.sv; prep -flatten -top m; cutpoint m/*ne": "one.inner refuted",
+		"read -formal m.sv; flatten; cutpoint m/one":              "no signal or instance",
+		"read -formal m.sv; flatten; cutpoint m/on*":              "of_two proved",
+		"read -formal m.sv; cutpoint m/g[0].two":                  "of_two refuted",
+		"read -formal m.sv n.sv; cutpoint */n*":                   "n.other refuted",
+		"verific -formal m.sv":                                    "commercial refuted",
+		"read -verific; read -formal m.sv":                        "commercial refuted",
+		"read -verific; read -noverific; read -formal m.sv":       "left out by `ifdef VERIFIC",
+	} {
+		if _, said := run(t, "[options]\nmode prove\n[script]\n"+script+"\n"+design, ""); !strings.Contains(said, want) {
+			t.Errorf("%s: want %q in:\n%s", script, want, said)
+		}
+	}
+}
+
 func TestLiveMode(t *testing.T) {
 	const design = `[file m.sv]
 module m(input clk, pause);

@@ -22,6 +22,7 @@ type script struct {
 	edits      []edit    // of the graph, in order
 	conflicts  bool      // drivers that conflict are a failure
 	multiclock bool
+	flat       bool // the design has been flattened
 
 	at line // of the command that is being read
 }
@@ -133,6 +134,7 @@ func (s *script) run(command string, a *arguments) error {
 	if at := slices.IndexFunc(a.words, func(word string) bool { return slices.Contains(changing, word) }); at >= 0 {
 		return unsupported(a.words[at])
 	}
+	s.flat = s.flat || command == "flatten" && len(a.words) == 0
 	if command == "rename" && !slices.ContainsFunc(a.words, func(word string) bool { return strings.HasPrefix(word, "-") }) {
 		return errors.New("renaming one object is not supported")
 	}
@@ -172,7 +174,9 @@ func (s *script) prep(a *arguments) error {
 			if err := s.setTop(a.value(option)); err != nil {
 				return err
 			}
-		case "-auto-top", "-flatten", "-nordff", "-rdff", "-nomem", "-memx", "-nokeepdc":
+		case "-flatten":
+			s.flat = true
+		case "-auto-top", "-nordff", "-rdff", "-nomem", "-memx", "-nokeepdc":
 		default:
 			return unsupported(option)
 		}
@@ -300,6 +304,8 @@ func (s *script) cutpoint(a *arguments) error {
 		case pattern.object == "":
 			return errors.New("name the modules one by one")
 		default:
+			// A flat design has no instances, but a final * selects all that was in one.
+			pattern.onlyWires = pattern.onlyWires || s.flat && !strings.HasSuffix(pattern.object, "*")
 			s.edits = append(s.edits, edit{s.at, pattern.cut})
 			if !pattern.onlyWires {
 				s.cuts = append(s.cuts, pattern)

@@ -19,6 +19,38 @@ func (p *process) gateOf(event *slang.Node) node {
 	return p.truth(p.sample(condition))
 }
 
+// A gatedClock is a clock with the condition after its iff, as sampled.
+type gatedClock struct {
+	clock graph.Clock
+	gate  node
+}
+
+// testedGate is gateOf for the clock of a property or of a sampled function. An iff reads the values at its edge, not sampled ones,
+// so it stands as a clocked block of one statement, which gets the hazards of any block where the two can differ.
+func (p *process) testedGate(event *slang.Node, clock graph.Clock) node {
+	key := gatedClock{clock, p.gateOf(event)}
+	if key.gate == graph.None || key == (gatedClock{p.clock, p.clockGate}) {
+		return key.gate
+	}
+	if p.testedGates[key] == graph.None {
+		if p.testedGates == nil {
+			p.testedGates = map[gatedClock]node{}
+		}
+		first := len(p.graph.Statements)
+		p.testedGates[key] = p.test(key.gate, event.Child("iff")).value
+		p.clockedBlocks = append(p.clockedBlocks, &clockedBlock{item: p.item, clock: clock, first: first, last: len(p.graph.Statements)})
+	}
+	return p.testedGates[key]
+}
+
+// betweenTicks lowers what is also read when the property's clock does not tick. An input of a clocking block keeps an old value then.
+func (p *process) betweenTicks(lower func(*slang.Node) node, n *slang.Node) node {
+	was := p.offClock
+	p.offClock = true
+	defer func() { p.offClock = was }()
+	return lower(n)
+}
+
 // executeGated runs the body of a clocked block at the edges that the iff of its clock lets through, and during any reset.
 func (p *process) executeGated(clock, body *slang.Node) {
 	p.clockGate = p.gateOf(clock)
@@ -51,8 +83,8 @@ func (p *process) clockingInput(n, input *slang.Node) node {
 	if p.property == nil || p.current.Kind() != "ConcurrentAssertion" || isSkewed || input.Child("initializer") == nil {
 		return p.refuse(n, "an input of a clocking block is supported only in a concurrent assertion, and without a skew")
 	}
-	if clock, gate := p.propertyClock(block.Child("event")); clock != p.property.Clock || gate != p.property.Tick {
-		return p.refuse(n, "an input of a clocking block is supported only in an assertion on that block's clock")
+	if clock, gate := p.propertyClock(block.Child("event")); p.offClock || clock != p.property.Clock || gate != p.property.Tick {
+		return p.refuse(n, "an input of a clocking block is supported only in an assertion on that block's clock, outside disable iff")
 	}
 	return p.expression(input.Child("initializer"))
 }

@@ -24,7 +24,9 @@ type process struct {
 	clock   graph.Clock
 	current *slang.Node // the statement
 
-	clockGate node // the condition after the iff of the clock, or None
+	clockGate   node // the condition after the iff of the clock, or None
+	testedGates map[gatedClock]node
+	offClock    bool // see betweenTicks
 
 	jumps    []*jump
 	notLeft  map[node][]*variable // the flags that each test made by proceed found clear

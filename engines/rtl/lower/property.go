@@ -50,7 +50,7 @@ func (p *process) propertyHead(n *slang.Node) {
 		disable = p.scope.inferred(disable, func(s *scope) *slang.Node { return s.disable })
 	}
 	if disable != nil {
-		p.property.Disable = p.truth(p.expression(disable))
+		p.property.Disable = p.truth(p.betweenTicks(p.expression, disable))
 	}
 }
 
@@ -83,7 +83,8 @@ func (p *process) propertyClock(event *slang.Node) (clock graph.Clock, gate node
 	}
 	property := p.property
 	p.property = nil // the clock is not among the signals that it names
-	clock, gate = p.ungatedEdge(event), p.gateOf(event)
+	clock = p.ungatedEdge(event)
+	gate = p.testedGate(event, clock)
 	p.property = property
 	return clock, gate
 }

@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -70,7 +71,7 @@ func (l *lowering) statementOwners() []*clockedBlock {
 	owners := make([]*clockedBlock, len(l.graph.Statements))
 	for _, block := range l.clockedBlocks {
 		for statement := block.first; statement < block.last; statement++ {
-			owners[statement] = block
+			owners[statement] = cmp.Or(owners[statement], block) // a testedGate within a block is listed first
 		}
 	}
 	return owners

@@ -23,6 +23,7 @@ func (p *process) sample(n *slang.Node) node {
 func (p *process) sampled(name string, arguments []*slang.Node) node {
 	clock, tick := p.inferredClock()
 	cycles, gate := 1, p.bit(true)
+	own := gatedClock{clock, tick}
 	for i, argument := range arguments[1:] {
 		switch {
 		case argument.Kind() == "ClockingEvent":
@@ -43,7 +44,11 @@ func (p *process) sampled(name string, arguments []*slang.Node) node {
 	if clock.Node == graph.None && p.options.Timing == graph.Steps {
 		panic(refusal{arguments[0], name + " has no clock here, and needs one in a design with several clocks or a latch"})
 	}
-	now, text := p.sample(arguments[0]), p.text(arguments[0])
+	sample := p.sample
+	if own != (gatedClock{clock, tick}) {
+		sample = func(n *slang.Node) node { return p.betweenTicks(p.sample, n) }
+	}
+	now, text := sample(arguments[0]), p.text(arguments[0])
 	if name == "$rose" || name == "$fell" {
 		now = p.extract(now, 0, 1)
 	}

@@ -28,4 +28,18 @@ module gated (input clk, rst, en, input [3:0] d);
   refuted_input:   assert property (@(cb) cb.d[0] |=> cb.low);
   unknown_skew:    assert property (@(cb) cb.late == plain);
   unknown_clock:   assert property (@(negedge clk) cb.d == d);
+
+  clocking slow @(posedge clk iff en); input d; endclocking
+  unknown_held:    assert property (@(slow) ##1 $past(slow.d, 1, , @(posedge clk)) == $past(d, 1, , @(posedge clk)));
+  unknown_disable: assert property (@(slow) disable iff (slow.d[0]) en |=> en);
+
+  // An iff is not sampled, so it may see what its own edge changes.
+  logic racing = 0;
+  always @(posedge clk) racing = !racing;
+  unknown_race:    assert property (@(posedge clk iff racing) racing);
+  unknown_past:    assert property (@(posedge clk) ##2 $past(racing, 1, , @(posedge clk iff racing)));
+  unknown_itself:  assert property (@(posedge clk iff clk) en);
+  logic half = 0, other = 0;
+  always @(posedge clk) {half, other} <= ~{half, other};
+  unknown_divided: assert property (@(posedge half iff other) en);
 endmodule
