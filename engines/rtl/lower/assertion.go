@@ -115,6 +115,8 @@ type origin struct {
 	statement *slang.Node
 	instance  string
 	delay     *slang.Node // which an initial block has passed before it
+	// reachedAt is the clock of the block in which it is a concurrent assertion under a condition, or zero.
+	reachedAt graph.Clock
 }
 
 // numberNamesakes tells apart the properties that have one name: by the named blocks around them, or else, as in a loop, by a count.
@@ -173,7 +175,7 @@ func (p *process) addProperty(c check, fill func(*graph.Property)) {
 		p.property, p.current = property, c.node
 		property.Clock = p.clock
 		property.Initial = p.kind == initial || p.isCheckingInitialBlock() && p.lateness == nil
-		p.origins[property] = origin{c.node, p.scope.instance, p.lateness}
+		p.origins[property] = origin{statement: c.node, instance: p.scope.instance, delay: p.lateness}
 		fill(property)
 	})
 	p.property, p.current, p.sampling = saved.property, saved.current, saved.sampling
@@ -262,6 +264,9 @@ func (p *process) assertion(n *slang.Node, label string) {
 			property.Antecedent, property.Consequent = nil, p.nonvacuously(property.Antecedent, property.Consequent)
 		}
 		requireWeak(property, n)
+		if !immediate && !p.isConst(p.guard) && p.clock.Node != graph.None {
+			p.requireBlocksClock(property, n)
+		}
 	})
 	if immediate {
 		p.actions(n, outcome)

@@ -76,6 +76,26 @@ func requireWeak(property *graph.Property, at *slang.Node) {
 	}
 }
 
+const queuedMessage = "this is reached under a condition at one clock's edge, and would wait for another's; " +
+	"move it out of the block, and put the condition into the property"
+
+// requireBlocksClock refuses a concurrent assertion whose clock may not tick when its block reaches it, since the attempt
+// then waits in a queue (16.14.6). The clocks themselves can be compared only once they are linked, by requireNoQueue.
+func (p *process) requireBlocksClock(property *graph.Property, at *slang.Node) {
+	if property.Tick != graph.None && property.Tick != p.clockGate {
+		panic(refusal{at, queuedMessage})
+	}
+	from := p.origins[property]
+	from.reachedAt = p.clock
+	p.origins[property] = from
+}
+
+func (k *linker) requireNoQueue(property *graph.Property, reachedAt graph.Clock) {
+	if reachedAt.Node != graph.None && property.Err == nil && k.source(reachedAt) != k.source(property.Clock) {
+		refuseProperty(property, k.graph.Error(property.Span.Start, queuedMessage))
+	}
+}
+
 // clockingInput lowers an input of a clocking block. In an assertion on the block's own clock, it is the signal itself (16.18).
 func (p *process) clockingInput(n, input *slang.Node) node {
 	block := input.Parent()

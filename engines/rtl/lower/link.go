@@ -60,6 +60,7 @@ func (l *lowering) link() {
 		g.Ticks[i].Node, g.Ticks[i].Input = k.copy(g.Ticks[i].Node), k.copy(g.Ticks[i].Input)
 	}
 	for _, property := range g.Properties {
+		k.requireNoQueue(property, l.origins[property].reachedAt)
 		k.property(property)
 		k.requireStateless(property, l.origins[property].delay)
 		k.discloseReading(property, l.origins[property].instance)

@@ -33,6 +33,14 @@ module gated (input clk, rst, en, input [3:0] d);
   unknown_held:    assert property (@(slow) ##1 $past(slow.d, 1, , @(posedge clk)) == $past(d, 1, , @(posedge clk)));
   unknown_disable: assert property (@(slow) disable iff (slow.d[0]) en |=> en);
 
+  // An attempt that a block starts would wait for the assertion's own clock.
+  wire same = clk;
+  always @(posedge clk) if (d[0]) begin
+    proved_alias:   assert property (@(posedge same) d[0]);
+    unknown_queued: assert property (@(negedge clk) d[0]);
+    unknown_gate:   assert property (@(posedge clk iff en) d[0]);
+  end
+
   // An iff is not sampled, so it may see what its own edge changes.
   logic racing = 0;
   always @(posedge clk) racing = !racing;
