@@ -67,7 +67,8 @@ func Rewrite(tree *syntax.File) (prelude []syntax.Stmt) {
 		enclosing = enclosing[:last]
 		return true
 	})
-	nowhere := syntax.MakePosition(&tree.Path, 0, 0)
+	path := tree.Path // a pointer into the tree would keep all of it for as long as a function of the cell lives
+	nowhere := syntax.MakePosition(&path, 0, 0)
 	for _, name := range helperNames {
 		own, installed := &syntax.Ident{NamePos: nowhere, Name: name}, &syntax.Ident{NamePos: nowhere, Name: installedPrefix + name}
 		prelude = append(prelude, &syntax.AssignStmt{OpPos: nowhere, Op: syntax.EQ, LHS: own, RHS: installed})
