@@ -34,8 +34,10 @@ type Sources struct {
 	Top        string            // may be "" if only one module is not instantiated
 	BlackBoxes []string          // modules whose outputs take any value
 	// Cuts, unless it is nil, reports whether the instance with a name in a module is a black box too.
-	Cuts   func(module, instance string) bool
-	Timing graph.Timing
+	Cuts func(module, instance string) bool
+	// CutsSignal, unless it is nil, reports whether the readers of a signal see any value.
+	CutsSignal func(g *graph.Graph, name string) bool
+	Timing     graph.Timing
 	// Yosys reads the sources as Yosys does, where that differs from the standard: see lower.Options. It also skips translate_off.
 	Yosys bool
 	// Edit, unless it is nil, changes each graph that is made of the sources, as the commands of a script do.
@@ -122,7 +124,9 @@ func (c *compilation) load(ctx context.Context, texts []string, isLabel func(str
 	if err != nil {
 		return nil, c.explain(err)
 	}
-	g, err := lower.Lower(ctx, tree, c.top(tree), lower.Options{BlackBoxes: c.BlackBoxes, Cuts: c.Cuts, Timing: c.Timing, Yosys: c.Yosys})
+	g, err := lower.Lower(ctx, tree, c.top(tree), lower.Options{
+		BlackBoxes: c.BlackBoxes, Cuts: c.Cuts, CutsSignal: c.CutsSignal, Timing: c.Timing, Yosys: c.Yosys,
+	})
 	if err != nil {
 		return nil, err
 	}

@@ -210,7 +210,10 @@ func (t *Task) sources(scratch string) (rtl.Sources, error) {
 		Top: s.top, Yosys: true, Includes: []string{scratch}, BlackBoxes: slices.Clone(s.blackBoxes), Parameters: map[string]string{},
 	}
 	sources.Cuts = func(module, instance string) bool {
-		return slices.ContainsFunc(s.cuts, func(p pattern) bool { return p.namesInstance(module, instance) })
+		return slices.ContainsFunc(s.cuts, func(p pattern) bool { return !p.onlyWires && p.namesInstance(module, instance) })
+	}
+	sources.CutsSignal = func(g *graph.Graph, name string) bool {
+		return slices.ContainsFunc(s.cuts, func(p pattern) bool { return !p.onlyCells && p.selects(g, name) })
 	}
 	if t.multiclock || s.multiclock {
 		sources.Timing = graph.Steps

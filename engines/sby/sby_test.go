@@ -280,3 +280,16 @@ module m(input clk, pause);
 		}
 	}
 }
+
+func TestACutWireIsFreeThoughItWasAConstantOrAClock(t *testing.T) {
+	const design = "[file m.sv]\nmodule copy(input i, output o); assign o = i; endmodule\n" +
+		"module m(input clk);\nwire never, tick; copy low(1'b0, never), buffer(clk, tick);\nreg halted = 0, p = 0, q = 0;\n" +
+		"always @(posedge clk) begin p <= !p; if (never) halted <= 1; end\nalways @(posedge tick) q <= !q;\n" +
+		"always @* begin runs: assert (!halted); agree: assert (p == q); end\nendmodule\n"
+	for wire, want := range map[string]string{"never": "runs refuted", "tick": "agree refuted"} {
+		_, said := run(t, "[options]\nmode prove\nmulticlock on\n[script]\nread -formal m.sv\nprep -top m\ncutpoint m/"+wire+"\n"+design, "")
+		if !strings.Contains(said, want) {
+			t.Errorf("with %s cut: got %s, want %q", wire, said, want)
+		}
+	}
+}

@@ -18,9 +18,9 @@ type script struct {
 	top        string
 	parameters []parameter
 	blackBoxes []string
-	cuts       []pattern // of instances
-	edits      []edit    // of the graph, in order
-	conflicts  bool      // drivers that conflict are a failure
+	cuts       []pattern
+	edits      []edit // of the graph, in order
+	conflicts  bool   // drivers that conflict are a failure
 	multiclock bool
 	flat       bool // the design has been flattened
 
@@ -307,9 +307,7 @@ func (s *script) cutpoint(a *arguments) error {
 			// A flat design has no instances, but a final * selects all that was in one.
 			pattern.onlyWires = pattern.onlyWires || s.flat && !strings.HasSuffix(pattern.object, "*")
 			s.edits = append(s.edits, edit{s.at, pattern.cut})
-			if !pattern.onlyWires {
-				s.cuts = append(s.cuts, pattern)
-			}
+			s.cuts = append(s.cuts, pattern)
 		}
 	}
 	return nil

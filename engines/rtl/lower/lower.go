@@ -42,8 +42,10 @@ const (
 type Options struct {
 	BlackBoxes []string // modules whose outputs take any value
 	// Cuts, unless it is nil, reports whether the instance with a name in a module is a black box too.
-	Cuts   func(module, instance string) bool
-	Timing graph.Timing
+	Cuts func(module, instance string) bool
+	// CutsSignal, unless it is nil, reports whether the readers of a signal see any value.
+	CutsSignal func(g *graph.Graph, name string) bool
+	Timing     graph.Timing
 	// Yosys leaves $past unknown before cycle 0, and checks no $error, $fatal, unique or priority.
 	// A memory ignores the high bits of an address. Two tri-state drivers are then in conflict whenever both are enabled.
 	// The assertions of a black box are dropped with the rest of it.
@@ -156,6 +158,7 @@ func Lower(ctx context.Context, tree *slang.Tree, top *slang.Node, options Optio
 		l.resolve(v)
 	}
 	l.setInitialValues()
+	l.cutSignals()
 	l.answerQuestions()
 	l.takeCensus()
 	if options.Timing == graph.Steps {
@@ -164,6 +167,18 @@ func Lower(ctx context.Context, tree *slang.Tree, top *slang.Node, options Optio
 	l.graph.Files = tree.Used()
 	l.link()
 	return l.graph, nil
+}
+
+// cutSignals must come before clocks are traced and constants folded, both of which look through wires.
+func (l *lowering) cutSignals() {
+	for _, v := range l.declared {
+		if l.options.CutsSignal == nil || v.wire == graph.None || v.isMemory() {
+			continue
+		}
+		if name := l.graph.Signals[v.signal].Name; l.options.CutsSignal(l.graph, name) {
+			l.wires[l.nodes[v.wire].Index].value = l.unknown(v.typ.width, v.position, name+" is cut")
+		}
+	}
 }
 
 // spend counts one step against the limit, and polls the context.
