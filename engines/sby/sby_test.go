@@ -247,14 +247,17 @@ endmodule
 module n(input a); wire nine; always @* other: assert (a); endmodule
 `
 	for script, want := range map[string]string{
-		"read -formal m.sv; prep -flatten -top m; cutpoint m/*ne": "one.inner refuted",
-		"read -formal m.sv; flatten; cutpoint m/one":              "no signal or instance",
-		"read -formal m.sv; flatten; cutpoint m/on*":              "of_two proved",
-		"read -formal m.sv; cutpoint m/g[0].two":                  "of_two refuted",
-		"read -formal m.sv n.sv; cutpoint */n*":                   "n.other refuted",
-		"verific -formal m.sv":                                    "commercial refuted",
-		"read -verific; read -formal m.sv":                        "commercial refuted",
-		"read -verific; read -noverific; read -formal m.sv":       "left out by `ifdef VERIFIC",
+		"read -formal m.sv; prep -flatten -top m; cutpoint m/*ne":                "one.inner refuted",
+		"read -formal m.sv; flatten; cutpoint m/one":                             "no signal or instance",
+		"read -formal m.sv; flatten; cutpoint m/on*":                             "of_two proved",
+		"read -formal m.sv; cutpoint m/g[0].two":                                 "of_two refuted",
+		"read -formal m.sv n.sv; cutpoint */n*":                                  "n.other refuted",
+		"read -formal m.sv; prep -flatten -top m; blackbox zero":                 "after flattening",
+		"read -formal m.sv; prep -flatten -top m; chformal -assert -remove zero": "after flattening",
+		"read -formal m.sv; prep -flatten -top m; chformal -assert -remove m":    "nothing was checked",
+		"verific -formal m.sv":                                                   "commercial refuted",
+		"read -verific; read -formal m.sv":                                       "commercial refuted",
+		"read -verific; read -noverific; read -formal m.sv":                      "left out by `ifdef VERIFIC",
 	} {
 		if _, said := run(t, "[options]\nmode prove\n[script]\n"+script+"\n"+design, ""); !strings.Contains(said, want) {
 			t.Errorf("%s: want %q in:\n%s", script, want, said)
@@ -291,5 +294,13 @@ func TestACutWireIsFreeThoughItWasAConstantOrAClock(t *testing.T) {
 		if !strings.Contains(said, want) {
 			t.Errorf("with %s cut: got %s, want %q", wire, said, want)
 		}
+	}
+}
+
+func TestABlockThatWaitsForAClockingBlockIsNoLogic(t *testing.T) {
+	_, said := run(t, "[options]\nmode prove\n[script]\nread -formal m.sv\n[file m.sv]\nmodule m(input clk, d); reg q;\n"+
+		"clocking k @(posedge clk); endclocking\nalways @(k) q <= d;\nalways @* assert (q == d);\nendmodule\n", "")
+	if !strings.Contains(said, "waits for a clocking block") {
+		t.Errorf("got %s", said)
 	}
 }

@@ -225,6 +225,9 @@ func (s *script) blackbox(a *arguments) error {
 	if len(a.words) == 0 || strings.ContainsAny(strings.Join(a.words, ""), "*?[/%:@") {
 		return errors.New("name the modules one by one")
 	}
+	if s.flat {
+		return errFlat
+	}
 	s.blackBoxes = append(s.blackBoxes, a.words...)
 	return nil
 }
@@ -299,6 +302,8 @@ func (s *script) cutpoint(a *arguments) error {
 		switch {
 		case err != nil:
 			return err
+		case pattern.object == "" && s.flat:
+			return errFlat
 		case pattern.object == "" && !strings.ContainsAny(word, "*?["):
 			s.blackBoxes = append(s.blackBoxes, pattern.module)
 		case pattern.object == "":
@@ -312,6 +317,8 @@ func (s *script) cutpoint(a *arguments) error {
 	}
 	return nil
 }
+
+var errFlat = errors.New("after flattening, only the module named with -top can be selected; put this command before that")
 
 func (s *script) chformal(a *arguments) error {
 	var c change
@@ -339,6 +346,12 @@ func (s *script) chformal(a *arguments) error {
 		pattern, err := parsePattern(word)
 		if err != nil {
 			return err
+		}
+		if s.flat && pattern.module != "*" && pattern.module != s.top {
+			return errFlat
+		}
+		if s.flat && (pattern.object == "" || pattern.object == "*") {
+			pattern.module = "*" // all that was in an instance now belongs to the top module
 		}
 		c.patterns = append(c.patterns, pattern)
 	}

@@ -40,6 +40,11 @@ func isGated(event *slang.Node) bool {
 
 func (p *process) always() {
 	events, body := edges(p.node)
+	for _, event := range events {
+		if p.tree.Resolve(event.Child("expr"), "symbol").Kind() == "ClockingBlock" {
+			panic(refusal{message: "a block that waits for a clocking block is not modelled; name the clock's edge"})
+		}
+	}
 	p.findMixedAssignments(body)
 	if p.kind == clocked {
 		p.clockedBlock(events, body)
