@@ -31,7 +31,7 @@ func circuitTasks() []circuitTask {
 	return []circuitTask{
 		{"arbiter", "N=16", true}, {"arbiter", "N=48", true}, {"arbiter", "N=48 BUG=1", false},
 		{"fifo", "A=2 W=8", true}, {"fifo", "A=3 W=4", true}, {"fifo", "A=4 W=8 BUG=1", false},
-		{"uart", "DIVIDE=4", true}, {"uart", "DIVIDE=16", true}, {"uart", "DIVIDE=16 BUG=1", false},
+		{"uart", "DIVIDE=4", true}, {"uart", "DIVIDE=16", true}, {"uart", "DIVIDE=16 BUG=2", false},
 		{"coherence", "N=6", true}, {"coherence", "N=16", true}, {"coherence", "N=16 BUG=1", false},
 	}
 }

@@ -1,5 +1,5 @@
 // A serial transmitter wired to a receiver, which must deliver the byte that was sent.
-// With BUG, each of the receiver's bits is a cycle too long.
+// Each of the receiver's bits is BUG cycles too long. That loses data once the drift passes half a bit.
 module uart #(parameter DIVIDE = 4, BUG = 0) (input clk, start, input [7:0] data);
   reg [9:0] frame = '1;
   reg [7:0] sent = 0, tick = 0;
