@@ -102,12 +102,12 @@ func (c *Circuit) check(call *cell.Call, run method) (starlark.Value, error) {
 func (c *Circuit) choose(names []string) (chosen []int, err error) {
 	all := c.propertyNames()
 	for _, name := range names {
-		if !slices.Contains(all, name) {
+		if !slices.Contains(all, name) && !slices.Contains(c.stems, name) {
 			return nil, fmt.Errorf("there is no property %s%s", name, source.Suggestion(name, all))
 		}
 	}
-	for index, name := range all {
-		if names == nil || slices.Contains(names, name) {
+	for index := range all {
+		if names == nil || slices.ContainsFunc(names, func(name string) bool { return c.isCalled(index, name) }) {
 			chosen = append(chosen, index)
 		}
 	}
@@ -171,16 +171,16 @@ func (r *Report) WriteWitnesses(ctx context.Context, folder string) error {
 }
 
 func (r *Report) witness(call *cell.Call) (starlark.Value, error) {
-	index := slices.IndexFunc(r.Properties, func(outcome check.Outcome) bool {
-		return outcome.Verdict == verdict.Refuted && (!call.Given("property") || outcome.Name == call.String("property"))
-	})
-	switch {
-	case index < 0 && call.Given("property"):
-		return nil, fmt.Errorf("no property %s was refuted, so there is no witness", call.String("property"))
-	case index < 0:
-		return nil, errors.New("no property was refuted, so there is no witness")
+	for index, outcome := range r.Properties {
+		isAsked := !call.Given("property") || r.circuit.isCalled(r.chosen[index], call.String("property"))
+		if isAsked && outcome.Verdict == verdict.Refuted {
+			return call.Export(func(w io.Writer) error { return r.writeWitness(w, index) })
+		}
 	}
-	return call.Export(func(w io.Writer) error { return r.writeWitness(w, index) })
+	if call.Given("property") {
+		return nil, fmt.Errorf("no property %s was refuted, so there is no witness", call.String("property"))
+	}
+	return nil, errors.New("no property was refuted, so there is no witness")
 }
 
 func traceClass() *cell.Class[*result.Trace] {

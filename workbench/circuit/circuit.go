@@ -30,6 +30,7 @@ type Circuit struct {
 	format string // "BTOR2" or "AIGER"
 	system *system.System
 	named  map[string]logic.Term
+	stems  []string // the name of each property in the file, where several may have one
 	notes  []string // about how it was read
 	terms  int      // in the store just after loading
 	bits   *aiger.Model
@@ -88,6 +89,7 @@ func load(ctx context.Context, file source.File) (*Circuit, error) {
 		}
 		c := &Circuit{file: file, format: "BTOR2", system: words.System, named: words.Named, writeWitness: words.WriteWitness}
 		c.terms = c.system.Store.Len()
+		c.distinguishProperties()
 		return c, nil
 	}
 	parsed, err := aiger.Read(file)
@@ -100,10 +102,37 @@ func load(ctx context.Context, file source.File) (*Circuit, error) {
 	}
 	c := &Circuit{file: file, format: "AIGER", system: bits.System, named: bits.Named, bits: bits, writeWitness: bits.WriteWitness}
 	c.terms = c.system.Store.Len()
+	c.distinguishProperties()
 	if parsed.OutputsAreBad() && len(parsed.Outputs) > 0 {
 		c.notes = []string{"the file states no property, so each output is taken as a bad state, as before AIGER 1.9"}
 	}
 	return c, nil
+}
+
+// distinguishProperties adds the label of its witness to each property that shares its name, as in ok#b2, since
+// results are looked up by name. Yosys names an assertion after its line, so all those of a loop share one.
+func (c *Circuit) distinguishProperties() {
+	c.stems = c.propertyNames()
+	uses := map[string]int{}
+	for _, name := range c.stems {
+		uses[name]++
+	}
+	places := map[string]int{} // counted here, since system.PropertyLabel starts from the first property each time
+	for index, name := range c.stems {
+		property, section := &c.system.Properties[index], "b"
+		if property.Kind == system.Liveness {
+			section = "j"
+		}
+		if uses[name] > 1 {
+			property.Name = fmt.Sprintf("%s#%s%d", name, section, places[section])
+		}
+		places[section]++
+	}
+}
+
+// isCalled reports whether a name selects a property. One that several share in the file selects them all.
+func (c *Circuit) isCalled(property int, name string) bool {
+	return name == c.system.Properties[property].Name || name == c.stems[property]
 }
 
 // renewed keeps a circuit from growing with each check. A store never frees a term, so once checks have
