@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
+
 	"assay/engines/base/budget"
 	"assay/engines/base/source"
 	"assay/engines/base/verdict"
@@ -50,6 +52,10 @@ func (t *Task) Run(ctx context.Context, options formal.Options) (*Result, error)
 	if options.Check.Work == 0 && t.Mode != Cover {
 		options.Check.AfterFailure = afterFailure
 	}
+	assumed := 0 // safety assertions that live mode takes for granted
+	if t.Mode == Live {
+		sources.Edit = thenAssumingSafety(sources.Edit, &assumed)
+	}
 	found, err := formal.Question{Sources: sources, Options: options}.Put(ctx, func(s *formal.Subject) (*formal.Result, error) {
 		t.choose(s)
 		if t.Mode == BMC || t.Mode == Cover {
@@ -61,7 +67,29 @@ func (t *Task) Run(ctx context.Context, options formal.Options) (*Result, error)
 	if found == nil {
 		return nil, err
 	}
+	if assumed > 0 {
+		found.Notes = append(found.Notes, fmt.Sprintf(
+			"mode live assumes %s without proof, as SymbiYosys does; a false one can hide a failure, so run mode prove too",
+			english.Plural(assumed, "safety assertion", "")))
+	}
 	return &Result{found, statusOf(ctx, found.Verdict)}, err
+}
+
+// thenAssumingSafety returns an edit that follows another by turning the safety assertions into assumptions, and counts them.
+func thenAssumingSafety(first func(*graph.Graph) error, count *int) func(*graph.Graph) error {
+	return func(g *graph.Graph) error {
+		if err := first(g); err != nil {
+			return err
+		}
+		*count = 0
+		for _, p := range g.Properties {
+			if roleOf(g, p) == "assert" {
+				p.Kind = graph.Assume
+				*count++
+			}
+		}
+		return nil
+	}
 }
 
 func statusOf(ctx context.Context, v verdict.Verdict) Status {
@@ -294,9 +322,6 @@ func (t *Task) lastEdits() (edits []edit) {
 	if t.Mode == BMC && t.skip > 0 {
 		// Yosys reports a clocked assertion a step after the cycle that it samples.
 		edits = append(edits, edit{apply: change{roles: []role{"assert"}, skip: t.skip - 1}.apply})
-	}
-	if t.Mode == Live {
-		edits = append(edits, edit{apply: change{swapped: []role{"assert"}}.apply})
 	}
 	return edits
 }

@@ -271,9 +271,11 @@ module m(input clk, pause);
   reg [1:0] n = 0;
   always @(posedge clk) if (!pause) n <= n + 1;
   always @(posedge clk) wraps: assert property (s_eventually n == 3);
-` + "`ifdef FAIR\n  always @(posedge clk) assume property (s_eventually !pause);\n`endif\nendmodule\n"
+` + "`ifdef FAIR\n  always @(posedge clk) assume property (s_eventually !pause);\n`endif\n" +
+		"`ifdef FALSE\n  always @* assert (!pause);\n`endif\nendmodule\n"
 	for _, c := range []struct{ mode, define, want, says string }{
 		{"live", "FAIR", "pass", "wraps proved"},
+		{"live", "FALSE", "pass", "mode live assumes 1 safety assertion without proof"},
 		{"live", "UNFAIR", "fail", "for ever"},
 		{"prove", "UNFAIR", "unknown", "not checked: wraps"},
 	} {

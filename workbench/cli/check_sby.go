@@ -5,6 +5,7 @@ import (
 	"io"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"assay/engines/sby"
 	"assay/workbench/batch"
@@ -29,6 +30,12 @@ func sbyLanguage() language {
 func (c *checkCommand) prepareTasks(string) error {
 	if c.SMT2 != "" || c.DIMACS != "" || len(c.Folders) > 0 {
 		return errors.New("a .sby file takes no --smt2, --dimacs or --library-folder")
+	}
+	// As in SymbiYosys, the names of tasks may follow the file.
+	isFile := func(word string) bool { return strings.EqualFold(filepath.Ext(word), ".sby") }
+	if len(c.Files) > 1 && !slices.ContainsFunc(c.Files[1:], isFile) {
+		c.add("task", c.Files[1:]...)
+		c.Files = c.Files[:1]
 	}
 	return c.prepare(nil, &c.options)
 }
