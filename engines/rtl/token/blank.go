@@ -33,6 +33,45 @@ func Blank(text string, what Blanking) string {
 	for i := 0; i < len(b.tokens); {
 		i = b.visit(i)
 	}
+	return blankUnusedLets(b.result.String() + text[b.copied:])
+}
+
+// blankUnusedLets removes each let of a module that nothing in the text uses. Icarus cannot parse a let, and most
+// serve only assertions. One in a package or outside any module stays, since another text may use it.
+func blankUnusedLets(text string) string {
+	if !strings.Contains(text, "let") {
+		return text
+	}
+	b := &blanker{text: text, tokens: Scan(text)}
+	var lets []int
+	uses, inModule := map[string]int{}, false
+	for i := range b.tokens {
+		switch {
+		case b.is(i, "module", "endmodule"):
+			inModule = b.is(i, "module")
+		case inModule && b.is(i, "let") && b.at(i+1) != "" && isWord(b.at(i + 1)[0]) && b.is(i+2, "(", "="):
+			lets = append(lets, i)
+		}
+		if !b.is(i-1, "let") {
+			uses[b.at(i)]++
+		}
+	}
+	// A let can use only earlier ones, so one pass from the last finds those that only unused ones use.
+	var unused []int
+	for _, first := range slices.Backward(lets) {
+		if uses[b.at(first+1)] > 0 {
+			continue
+		}
+		unused = append(unused, first)
+		for i, end := first+2, b.past(first, ";"); i < end; i++ {
+			uses[b.at(i)]--
+		}
+	}
+	for _, first := range slices.Backward(unused) {
+		if b.tokens[first].Offset >= b.copied {
+			b.erase(first, b.past(first, ";"), "")
+		}
+	}
 	return b.result.String() + text[b.copied:]
 }
 

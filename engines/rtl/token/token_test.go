@@ -21,6 +21,10 @@ func TestBlank(t *testing.T) {
 		{"// assert (a);\nwire sequence; $display(\"assert (a);\"); `assert(a)",
 			"// assert (a); wire sequence; $display(\"assert (a);\"); `assert(a)"},
 		{"checker c(x); endchecker module m; c u(a); d v(c); endmodule", "module m; d v(c); endmodule"},
+		{"module m; let a(x) = x; let b = a(1); assert property (b); endmodule", "module m; endmodule"},
+		{"module m; let a = 1; let b = a; wire w = a; endmodule", "module m; let a = 1; wire w = a; endmodule"},
+		{"package p; let a = 1; endpackage", "package p; let a = 1; endpackage"},
+		{"module let (input a); endmodule", "module let (input a); endmodule"},
 		{"assert property (", ""},
 	} {
 		got := token.Blank(c[0], token.Blanking{Immediate: true, Dumping: true})
