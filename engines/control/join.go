@@ -126,7 +126,11 @@ func (r *Report) discharges(assumption system.Assumption, model *uclid.Model) bo
 // have checked it, since the commands that skip LTL do so without being asked to.
 func (r *Report) noteUnchecked(model *uclid.Model) {
 	if len(r.Proofs) == 0 {
-		r.Notes = append(r.Notes, "nothing was checked: module "+model.Main.Name+" has no bmc, induction or verify in a control block")
+		note := "nothing was checked: module " + model.Main.Name + " has no bmc, induction or verify in a control block"
+		if len(model.Main.Properties)+len(model.Main.Temporal) > 0 {
+			note += "; prove() or --prove needs none"
+		}
+		r.Notes = append(r.Notes, note)
 		r.noteInstances(model)
 		return
 	}

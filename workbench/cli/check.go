@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -12,6 +13,7 @@ import (
 	"github.com/dustin/go-humanize/english"
 	"go.starlark.net/starlark"
 
+	"assay/engines/base/source"
 	"assay/workbench/cell"
 	"assay/workbench/result"
 )
@@ -119,6 +121,7 @@ func (c *checkCommand) Run(run *invocation, parsed *kong.Context) error {
 	}
 	checked, err := c.check(newCaller(run), l, method)
 	if err != nil || checked == nil {
+		explainLanguage(run, l, err)
 		return err
 	}
 	if holder, ok := checked.Unwrap().(result.Holder); ok {
@@ -180,6 +183,24 @@ func (c *checkCommand) language(parsed *kong.Context) (language, error) {
 		}
 	}
 	return language{}, errors.New("give the files to check (see --help)")
+}
+
+// explainLanguage says what a faulty file was taken for, if its ending did not decide that.
+func explainLanguage(run *invocation, chosen language, err error) {
+	fault, isInFile := errors.AsType[*source.Error](err)
+	if !isInFile || fault.Position.Line == 0 || chosen.name != languages()[0].name {
+		return
+	}
+	file := fault.Position.File
+	if _, err := os.Stat(file); err != nil || slices.Contains(chosen.endings, strings.ToLower(filepath.Ext(file))) {
+		return
+	}
+	var others []string
+	for _, l := range languages()[1:] {
+		others = append(others, l.endings...)
+	}
+	fmt.Fprintf(run.stderr, "assay: %s was read as %s; a file in another language must end in %s\n",
+		file, chosen.name, english.WordSeries(others, "or"))
 }
 
 func (c *checkCommand) chosenMethod(l language) (step, error) {

@@ -22,7 +22,7 @@ type File struct {
 }
 
 // Read returns the file at path as UTF-8, honouring a byte order mark. It
-// refuses a file of more than limit bytes.
+// refuses a file of more than limit bytes, and one that is compressed.
 func Read(path string, limit int64) (File, error) {
 	file, err := os.Open(path)
 	if err != nil {
@@ -40,7 +40,20 @@ func Read(path string, limit int64) (File, error) {
 	if limited.N == 0 { // a pipe or a device has no size
 		return File{}, tooLarge(path, limit)
 	}
+	if format := compression(text.String()); format != "" {
+		return File{}, &Error{Position: Position{File: path}, Message: "the file is compressed with " + format + "; unpack it first"}
+	}
 	return File{Name: path, Text: text.String()}, nil
+}
+
+// compression names the program whose signature starts the content, or returns "". No signature could start a text.
+func compression(content string) string {
+	for signature, program := range map[string]string{"\x1f\x8b": "gzip", "\xfd7zXZ\x00": "xz", "\x28\xb5\x2f\xfd": "zstd"} {
+		if strings.HasPrefix(content, signature) {
+			return program
+		}
+	}
+	return ""
 }
 
 func tooLarge(path string, limit int64) error {

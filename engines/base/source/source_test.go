@@ -22,6 +22,16 @@ func TestReadHonoursByteOrderMarksAndTheLimit(t *testing.T) {
 	}
 }
 
+func TestReadNamesACompressedFile(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "design.btor2")
+	if err := os.WriteFile(path, []byte("\x1f\x8b\x08\x00"), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := Read(path, 100); err == nil || !strings.Contains(err.Error(), "compressed with gzip") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestErrorPointsAtTheColumn(t *testing.T) {
 	file := File{Name: "f", Text: "one\r\n\té = ?\r\n"}
 	err := file.ErrorAtOffset(strings.Index(file.Text, "?"), "bad")
