@@ -43,6 +43,15 @@ func (c *Copies) Original(variable logic.Term) logic.Term {
 	return variable
 }
 
+// Merged returns a term as it reads if all the runs are one.
+func (c *Copies) Merged(term logic.Term) logic.Term {
+	originals := c.store.NewSubstitution()
+	for _, variable := range c.store.Vars(term) {
+		originals.Bind(variable, c.Original(variable))
+	}
+	return originals.Apply(term)
+}
+
 // In returns a term as it reads in one run. None stays None.
 func (c *Copies) In(run int, term logic.Term) logic.Term {
 	if term == logic.None {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"strconv"
+	"strings"
 
 	"assay/engines/logic"
 	"assay/engines/system"
@@ -29,6 +30,8 @@ type execution struct {
 
 	selecting bool // in an index or an argument, since the innermost old or past
 	trusting  bool // in the postcondition of a call that is not inlined
+	// forContract is the procedure that is being verified, if its callers rely on that in place of its code.
+	forContract *typecheck.Procedure
 
 	phase         system.Phase
 	choices       []logic.Term
@@ -170,9 +173,19 @@ func (x *execution) arbitrary(name string, sort logic.Sort) logic.Term {
 	if x.chosen[name] > 1 {
 		name += ", " + strconv.Itoa(x.chosen[name])
 	}
-	choice := x.store.NewVar("any("+name+")", sort)
+	choice := x.store.NewVar(choicePrefix+name+")", sort)
 	x.choices = append(x.choices, choice)
 	return choice
+}
+
+// choicePrefix starts the name of a free choice. No declared name can start so.
+const choicePrefix = "any("
+
+// HideChoices takes out of a system what only serves traces to show free choices. All its constants and latches are then declared ones.
+func HideChoices(s *system.System) {
+	isChoice := func(symbol logic.Term) bool { return strings.HasPrefix(s.Store.Name(symbol), choicePrefix) }
+	s.Constants = slices.DeleteFunc(slices.Clone(s.Constants), isChoice)
+	s.State = slices.DeleteFunc(slices.Clone(s.State), func(v system.Variable) bool { return isChoice(v.Symbol) })
 }
 
 func (x *execution) havoc(c *cell) { x.write(c, x.arbitrary(c.name, x.store.Sort(c.value))) }

@@ -87,6 +87,28 @@ func (x *execution) claim(f *frame, condition *typecheck.Expression, further run
 	return x.store.And(paths...), term
 }
 
+// extendToLoneRuns strengthens a precondition that relates runs. The procedure is verified for so many runs that call it together.
+// That covers a run which calls it otherwise only if the precondition holds with that run in the place of each.
+func (x *execution) extendToLoneRuns(precondition *system.Assertion, verified int) {
+	store, together := x.store, logic.True
+	for number := 1; number <= verified; number++ {
+		together = store.And(together, x.inOneRun(number, x.path))
+	}
+	var lone, met []logic.Term
+	reflexive := x.copies.Merged(precondition.Condition)
+	for number := 1; number <= x.runs; number++ {
+		calls := x.inOneRun(number, x.path)
+		if number <= verified {
+			calls = store.And(calls, store.Not(together))
+		}
+		lone, met = append(lone, calls), append(met, store.Implies(calls, x.inOneRun(number, reflexive)))
+	}
+	if some := store.Or(lone...); some != logic.False {
+		precondition.Condition = store.And(append(met, store.Implies(precondition.Path, precondition.Condition))...)
+		precondition.Path = store.Or(precondition.Path, some)
+	}
+}
+
 // compose returns the system of all the runs.
 func (x *execution) compose(s *system.System) *system.System {
 	if x.runs == 1 {

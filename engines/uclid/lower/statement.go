@@ -104,6 +104,10 @@ func (x *execution) statement(f *frame, statement typecheck.Statement) {
 		if s.Assume {
 			x.spend(s, 20)
 			x.assume(f, "assume "+s.Condition.Summary(), s.Condition, false)
+			if x.forContract != nil && x.selected != 0 {
+				syntax.Fail(s, "%s is not inlined, so its code may assume no relation between runs; make this a precondition",
+					x.forContract.Name)
+			}
 		} else {
 			x.assert(f, "assertion", s.Condition, system.Assertion{})
 		}
@@ -274,6 +278,9 @@ func (x *execution) invoke(f *frame, p *typecheck.Procedure) {
 	x.entry = len(x.journal)
 	for _, condition := range p.Requires {
 		x.assert(f, "precondition of "+p.Name+":", condition, system.Assertion{Relied: p.NoInline})
+		if p.NoInline && x.selected != 0 && !x.findingWrites {
+			x.extendToLoneRuns(&x.phase.Assertions[len(x.phase.Assertions)-1], p.Runs)
+		}
 	}
 	if !p.NoInline {
 		x.block(f, p.Body)
@@ -290,7 +297,12 @@ func (x *execution) invoke(f *frame, p *typecheck.Procedure) {
 	for _, condition := range p.Ensures {
 		// Where a run is not at this call, a precondition that mentions it has not been checked.
 		path, term := x.claim(f, condition, firstRuns(p.Runs))
-		x.assumeTerm(ContractName(p), condition, x.store.Implies(path, term), false)
+		promise := x.store.Implies(path, term)
+		if x.selected != 0 && x.runs > p.Runs {
+			// Beside a selector, a plain name stands for each run that the procedure is verified for, and for no further one.
+			promise = x.copies.All(p.Runs, promise)
+		}
+		x.assumeTerm(ContractName(p), condition, promise, false)
 	}
 	x.trusting = false
 }

@@ -206,6 +206,9 @@ func (l *Lowering) Procedure(ctx context.Context, p *typecheck.Procedure) (resul
 	s.Constraints = nil
 	x := l.newExecution(ctx)
 	x.inTransition, x.entry, x.runs = true, 0, max(1, p.Runs)
+	if p.NoInline {
+		x.forContract = p
+	}
 	cells := slices.Concat(x.bindSignature(p), l.cells)
 	following := x.values(cells, func() {
 		for _, condition := range p.Requires {
