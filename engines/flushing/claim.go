@@ -40,10 +40,11 @@ func drains(depth int) claim {
 	}
 }
 
-func starts(depth int) claim {
+// starts takes a formula of a start.
+func starts(depth int, starting logic.Term) claim {
 	return func(r run) statement {
 		drained := r.flushed(depth)
-		initial := r.specified(r.shared(), nil).Apply(r.lift(r.starting))
+		initial := r.specified(r.shared(), nil).Apply(r.lift(starting))
 		return statement{
 			holds: r.store.And(initial, r.equal(r.shared(), drained.shared(), 0)),
 			given: r, supposed: []run{drained}, shown: drained, comparisons: 1,
@@ -166,18 +167,21 @@ func fromStart(c claim, cycles int) pose {
 	}
 }
 
-// mayHurry says that the assumptions, if they allow a cycle, also allow it when it is ready and does not flush.
-func mayHurry(v *view) query {
-	r := v.anywhere()
-	hurried := v.driven(running, 0)
-	for index, input := range v.Pipeline.Inputs {
-		if value, held := v.held[hurrying][input.Symbol]; held {
-			hurried[index] = logic.BoolConst(value)
+// mayHurry says that the assumptions, if they allow some cycles, also allow them when they are ready and do not flush.
+func mayHurry(cycles int) claim {
+	return func(r run) statement {
+		given, hurried := r, r
+		for range cycles {
+			inputs := r.driven(running, len(given.inputs))
+			for index, input := range r.Pipeline.Inputs {
+				if value, held := r.held[hurrying][input.Symbol]; held {
+					inputs[index] = logic.BoolConst(value)
+				}
+			}
+			given, hurried = given.advance(running), hurried.advanceWith(inputs)
 		}
+		return statement{holds: hurried.lawful, given: given, shown: r}
 	}
-	return r.ask(func(run) statement {
-		return statement{holds: r.advanceWith(hurried).lawful, given: r.advance(running), shown: r}
-	})
 }
 
 // deterministic says that a step of the specification has the same outcome with other free choices.

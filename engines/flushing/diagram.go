@@ -22,11 +22,12 @@ type diagram struct {
 	invariants []system.Property
 	parts      []part
 	issue      logic.Term
-	// starting says that the specification may start in the state that the parts' symbols have.
-	starting logic.Term
-	axioms   []system.Assumption
-	choices  []logic.Term // the free choices in the specification's step
-	common   []string     // the constants and functions that are taken to be the same in both
+	start      start
+	axioms     []system.Assumption
+	choices    []logic.Term // the free choices in the specification's step
+	common     []string     // the constants and functions that are taken to be the same in both
+	// namesakes has each input that the specification declares, but for its reset, with the pipeline's of that name and sort or None.
+	namesakes map[logic.Term]logic.Term
 
 	held    map[drive]levels
 	free    map[slot]logic.Term
@@ -85,7 +86,7 @@ func newDiagram(question Question) (*diagram, error) {
 			return nil, err
 		}
 	}
-	terms := append(d.Pipeline.Terms(), d.starting)
+	terms := append(d.Pipeline.Terms(), d.start.guessed)
 	terms = append(terms, system.Conditions(d.axioms)...)
 	for _, p := range d.parts {
 		terms = append(terms, p.Pipeline, p.symbol, p.next)
@@ -215,6 +216,13 @@ func (d *diagram) shares(symbol logic.Term) bool {
 	return slices.ContainsFunc(d.parts, func(p part) bool { return p.symbol == symbol })
 }
 
+// unshared returns the names of the specification's state that is not compared.
+func (d *diagram) unshared() []string {
+	return slices.DeleteFunc(slices.Clone(d.Declared), func(name string) bool {
+		return slices.ContainsFunc(d.Shared, func(p Pair) bool { return p.Name == name })
+	})
+}
+
 // stepReads returns the variables that the specification's step depends on.
 func (d *diagram) stepReads() []logic.Term {
 	return d.store.Vars(each(d.parts, func(p part) logic.Term { return p.next })...)
@@ -228,10 +236,15 @@ func (d *diagram) resolveInputs() error {
 	}
 	connection := d.holding(opposite(specification.Reset))
 	declared, offered := inputsOf(specification.System), inputsOf(d.Pipeline.System)
+	d.namesakes = map[logic.Term]logic.Term{}
 	for name, input := range declared {
-		_, resets := specification.Reset[input]
-		if !resets && offered[name] != logic.None && store.Sort(offered[name]) == store.Sort(input) {
+		switch _, resets := specification.Reset[input]; {
+		case resets:
+		case offered[name] != logic.None && store.Sort(offered[name]) == store.Sort(input):
+			d.namesakes[input] = offered[name]
 			connection.Bind(input, offered[name])
+		default:
+			d.namesakes[input] = logic.None
 		}
 	}
 	for index := range d.parts {
@@ -273,35 +286,6 @@ func (d *diagram) resolveInputs() error {
 	return nil
 }
 
-// resolveStart says when the specification may start in a state: if its initialisation and its reset can begin there, and end there too.
-func (d *diagram) resolveStart() error {
-	store, specification := d.store, d.Specification
-	fixed := store.Vars(append(system.Conditions(d.axioms), d.stepReads()...)...)
-	fixed = slices.Concat(fixed, d.Pipeline.Rigid(), each(specification.State, func(v system.Variable) logic.Term { return v.Symbol }))
-	witnesses := store.NewSubstitution()
-	for _, variable := range specification.State {
-		// The initialisation chooses any value here, so it may choose the pipeline's.
-		if store.Op(variable.Init) == logic.OpVar && d.shares(variable.Symbol) && !slices.Contains(fixed, variable.Init) {
-			witnesses.Bind(variable.Init, variable.Symbol)
-			fixed = append(fixed, variable.Init)
-		}
-	}
-	state := each(specification.State, func(v system.Variable) logic.Term { return v.Init })
-	for cycle := range specification.ResetCycles {
-		inputs := d.inputs(specification.System, specification.Reset, "start", cycle)
-		state = nextState(specification.System, bind(specification.System, state, inputs))
-	}
-	conditions := system.Conditions(specification.Init.Assumptions)
-	for index, variable := range specification.State {
-		if d.shares(variable.Symbol) {
-			before, after := d.probe(variable.Symbol, variable.Symbol, 0), d.probe(variable.Symbol, state[index], 0)
-			conditions = append(conditions, store.Eq(before, after))
-		}
-	}
-	d.starting = witnesses.Apply(store.And(conditions...))
-	return nil
-}
-
 // inputs returns a value for each input of a system in one cycle: a level, or else a variable.
 func (d *diagram) inputs(s *system.System, held levels, purpose string, cycle int) []logic.Term {
 	return each(s.Inputs, func(input system.Input) logic.Term {
@@ -312,16 +296,29 @@ func (d *diagram) inputs(s *system.System, held levels, purpose string, cycle in
 	})
 }
 
-// places returns the variables that stand for any index of a part, dimension by dimension. Each comparison in a formula needs its own.
+// places returns the terms that stand for any index of a part, dimension by dimension. Each comparison in a formula needs its own.
 func (d *diagram) places(symbol logic.Term, comparison int) (places [][]logic.Term) {
 	count := 0
 	for info := d.store.Info(d.store.Sort(symbol)); info.Kind == logic.KindArray; info = d.store.Info(info.Element) {
 		places = append(places, each(info.Indices, func(sort logic.Sort) logic.Term {
 			count++
-			return d.variable(slot{fmt.Sprint("index", count, "_"), comparison, symbol}, sort)
+			return d.within(symbol, d.variable(slot{fmt.Sprint("index", count, "_"), comparison, symbol}, sort))
 		}))
 	}
 	return places
+}
+
+// within returns an index of a part, or 0 if the part has no word there.
+func (d *diagram) within(symbol, index logic.Term) logic.Term {
+	words := d.parts[slices.IndexFunc(d.parts, func(p part) bool { return p.symbol == symbol })].Words
+	switch words {
+	case 0:
+		return index
+	case 1:
+		return d.store.Const(d.store.ZeroValue(d.store.Sort(index)))
+	}
+	store, width := d.store, d.store.Width(index)
+	return store.Ite(store.BV(logic.OpBVULess, index, store.BitVec(words, width)), index, store.BitVec(0, width))
 }
 
 // probe returns a value of a part or, if that is a memory, its word at any index.

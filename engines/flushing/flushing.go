@@ -31,6 +31,7 @@ import (
 	"assay/engines/check"
 	"assay/engines/logic"
 	"assay/engines/system"
+	"assay/engines/system/transform"
 )
 
 const (
@@ -56,6 +57,8 @@ type Machine struct {
 type Pair struct {
 	Name     string     // of a state variable of the specification
 	Pipeline logic.Term // what stands for it, over the pipeline's state
+	// Words, unless it is zero, is the size of a memory that has fewer words than its address has values.
+	Words uint64
 }
 
 // Options say how a pipeline is driven, and what is claimed of it.
@@ -78,6 +81,8 @@ type Question struct {
 	// The safety properties of the pipeline are its invariants. Those of the specification have no part.
 	Pipeline, Specification Machine
 	Shared                  []Pair
+	// Declared names all the state in the specification's source, which may be more than its system has. It affects only a note.
+	Declared []string
 	// Issue, unless it is None, holds of the pipeline's state and inputs in just those cycles that stand for a step.
 	// If the specification has inputs, None means each cycle that is ready and does not flush.
 	Issue logic.Term
@@ -123,6 +128,10 @@ func Check(ctx context.Context, question Question, options check.Options) (*Resu
 		if err := step(ctx); err != nil {
 			return nil, err
 		}
+	}
+	if unshared := d.unshared(); len(unshared) > 0 {
+		result.Notes = append(result.Notes, "nothing is claimed of the state of "+d.Specification.Name+" that is not shared: "+
+			english.WordSeries(unshared, "and"))
 	}
 	result.Assumptions = d.trusted()
 	result.Conclude()
@@ -207,9 +216,21 @@ func (in *inquiry) proveDrains(ctx context.Context) error {
 }
 
 func (in *inquiry) proveStarts(ctx context.Context) error {
+	starting := in.start.guessed
+	if in.blocked == nil && in.start.guessSuffices != logic.True {
+		found, err := in.verify(ctx, "starts", nil, in.start.guessSuffices, limited(ctx, in.options, searchWork))
+		if err != nil {
+			return err
+		}
+		if found.check.Verdict != verdict.Proved {
+			// A term-level model has no quantifiers, so this claim is decided in bits.
+			defer func(words *transform.Words) { in.words = words }(in.words)
+			starting, in.words = in.start.exact, nil
+		}
+	}
 	_, err := in.settle(ctx, "starts", in.result.Depth, in.result.Depth, func(depth int) goal {
 		return goal{
-			claim: starts(depth), onlyAtStart: true,
+			claim: starts(depth, starting), onlyAtStart: true,
 			proved: "the shared state starts as that of the specification may, and flushing at once leaves it so",
 			fails:  "the shared state is no initial state of the specification, or flushing at once changes it",
 			advice: "a pipeline must start empty; if it needs a reset for that, name it",
@@ -272,7 +293,7 @@ func (in *inquiry) requireMotion(ctx context.Context, patience int, unflushed st
 		return nil
 	}
 	in.result.Patience = patience
-	found, err = in.search(ctx, "progresses", mayHurry)
+	found, err = in.search(ctx, "progresses", fromAnywhere(mayHurry(patience)))
 	if err == nil && !found.check.Verdict.Holds() {
 		in.result.Notes = append(in.result.Notes,
 			"in some states the assumptions may forbid going on "+unflushed+", and progresses says nothing of those")

@@ -13,10 +13,13 @@ type view struct {
 	*diagram
 	lift     func(logic.Term) logic.Term // from the diagram's terms to the view's
 	pipeline *system.System
+	ofState  []system.Assumption // the pipeline's constraints that read no input
 }
 
 func (d *diagram) viewBy(lift func(logic.Term) logic.Term) *view {
-	return &view{d, lift, d.Pipeline.Rewritten(lift)}
+	pipeline := d.Pipeline.Rewritten(lift)
+	readsInput := func(a system.Assumption) bool { return firstInput(pipeline, a.Condition) != logic.None }
+	return &view{d, lift, pipeline, slices.DeleteFunc(slices.Clone(pipeline.Constraints), readsInput)}
 }
 
 // bind returns the substitution that reads a system's terms in a state, with some inputs.
@@ -87,7 +90,8 @@ func (r run) advanceWith(inputs []logic.Term) run {
 	now := bind(r.pipeline, r.state, inputs)
 	r = r.assuming(now, slices.Concat(r.pipeline.Constraints, r.pipeline.Next.Assumptions))
 	r.state, r.inputs = nextState(r.pipeline, now), append(slices.Clip(r.inputs), inputs)
-	return r
+	// A cycle that ends in a state which the constraints rule out is part of no run.
+	return r.assuming(bind(r.pipeline, r.state, nil), r.ofState)
 }
 
 // flushed returns the run after some cycles of flushing. The inputs that are not held have any values, but the

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"assay/engines/base/source"
 	"assay/engines/base/verdict"
@@ -56,10 +55,11 @@ func Correspond(ctx context.Context, c Correspondence) (*Corresponded, error) {
 	specification.Selection.Properties = nil
 	specification.keepOwnReset()
 	if c.Shared == nil {
-		for _, register := range specification.Design.Registers {
-			if !register.Past {
-				c.Shared = append(c.Shared, [2]string{register.Name, register.Name})
-			}
+		if err := requireModelled(specification.Design.Graph); err != nil {
+			return nil, err
+		}
+		for _, name := range registerNames(specification.Design.Graph) {
+			c.Shared = append(c.Shared, [2]string{name, name})
 		}
 	}
 	for _, pair := range c.Shared {
@@ -78,13 +78,68 @@ func Correspond(ctx context.Context, c Correspondence) (*Corresponded, error) {
 	return c.answer(ctx, pipeline, specification)
 }
 
+func registerNames(g *graph.Graph) (names []string) {
+	for _, register := range g.Registers {
+		if !register.Past {
+			names = append(names, register.Name)
+		}
+	}
+	return names
+}
+
+// requireModelled refuses a specification with a signal that is not modelled. That may be state, though it is none of the registers.
+func requireModelled(g *graph.Graph) error {
+	causes := map[graph.Node]*graph.Cause{}
+	for index := range g.Nodes { // a node's arguments come before it
+		n := graph.Node(index)
+		if g.At(n).Op == graph.Refused {
+			causes[n] = &g.Causes[g.At(n).Index]
+		}
+		for _, argument := range g.At(n).Args() {
+			if causes[argument] != nil {
+				causes[n] = causes[argument]
+			}
+		}
+	}
+	for _, signal := range g.Signals {
+		if cause := causes[signal.Node]; cause != nil {
+			return g.Error(cause.Position, fmt.Sprintf("%s; to leave %s out of the comparison, give shared", cause.Message, signal.Name))
+		}
+	}
+	return nil
+}
+
+// pairOf returns a part of the shared state. Arrays are compared place by place, so their indices must agree.
+func pairOf(names [2]string, specification, pipeline *graph.Graph, term logic.Term) (flushing.Pair, error) {
+	p := flushing.Pair{Name: names[0], Pipeline: term}
+	own, other := specification.Signal(names[0]), pipeline.Signal(names[1])
+	if own == nil || other == nil || len(own.Dimensions) == 0 || len(other.Dimensions) == 0 {
+		return p, nil
+	}
+	memory := specification.Memory(own.Node)
+	alike := func(a, b graph.Range) bool { // a memory counts its words from the lowest index, and any other array from the left
+		return a == b || memory != nil && a == graph.Range{Left: b.Right, Right: b.Left}
+	}
+	if !slices.EqualFunc(own.Dimensions, other.Dimensions, alike) {
+		return p, fmt.Errorf("%s has the indices %s in %s, but %s in %s; declare both alike",
+			names[0], indicesOf(own), specification.Top, indicesOf(other), pipeline.Top)
+	}
+	if memory != nil && memory.Words < 1<<memory.AddressWidth {
+		p.Words = uint64(memory.Words)
+	}
+	return p, nil
+}
+
+func indicesOf(array *graph.Signal) (text string) {
+	for _, dimension := range array.Dimensions {
+		text += fmt.Sprintf("[%d:%d]", dimension.Left, dimension.Right)
+	}
+	return text
+}
+
 // keepOwnReset leaves in the reset only the inputs that the design has. With none, it starts from its initial values.
 func (s *Subject) keepOwnReset() {
-	own := slices.DeleteFunc(strings.Split(s.Reset, "&&"), func(level string) bool {
-		_, err := reset.Parse(s.Design.Graph, strings.TrimSpace(level), 0)
-		return err != nil
-	})
-	s.Reset = strings.TrimSpace(strings.Join(own, "&&"))
+	s.Reset = reset.Own(s.Design.Graph, s.Reset)
 	if s.Reset == "" {
 		s.ResetCycles = 0
 	}
@@ -133,13 +188,15 @@ func (c Correspondence) answer(ctx context.Context, pipeline, specification *Sub
 		defer comparison.Stop()
 		models, comparisons, trusted = append(models, m), append(comparisons, comparison), append(trusted, trustedBy(group)...)
 	}
+	restateSpecification(models[1])
 	question.Pipeline, question.Specification = machineOf(models[0]), machineOf(models[1])
-	// The constraints of the reset are justified, and the machine states that in its own way.
-	question.Specification.Constraints = slices.DeleteFunc(question.Specification.Constraints,
-		func(a system.Assumption) bool { return a.Justified })
-	for index, pair := range c.Shared {
-		signal := models[0].Term(pipeline.Selection.Observed[index])
-		question.Shared = append(question.Shared, flushing.Pair{Name: pair[0], Pipeline: signal})
+	question.Declared = registerNames(models[1].Graph)
+	for index, names := range c.Shared {
+		part, err := pairOf(names, models[1].Graph, models[0].Graph, models[0].Term(pipeline.Selection.Observed[index]))
+		if err != nil {
+			return nil, err
+		}
+		question.Shared = append(question.Shared, part)
 	}
 	if c.Issue != "" {
 		question.Issue = models[0].Term(pipeline.Selection.Observed[len(c.Shared)])
@@ -173,6 +230,25 @@ func (s *Subject) together() (*model.Group, error) {
 	}
 	group.Reset, err = reset.Parse(group.Graph, s.Reset, s.ResetCycles)
 	return group, err
+}
+
+// restateSpecification changes a model's system to what package flushing expects of a specification.
+func restateSpecification(m *model.Model) {
+	s, g := m.System, m.Graph
+	// The constraints of the reset are justified, and the machine states that in its own way.
+	s.Constraints = slices.DeleteFunc(s.Constraints, func(a system.Assumption) bool { return a.Justified })
+	// The output of a black box is a free choice. As an input it would be connected to its namesake, whatever the two boxes are given.
+	for index, n := range m.Cone.Inputs {
+		if g.Signals[g.At(n).Index].BlackBox != "" {
+			s.Inputs[index].Hidden = true
+		}
+	}
+	// The encoding puts the contents of a read-only memory where it is read, and they must be compared too.
+	for index, n := range m.Cone.States {
+		if contents := m.Term(n); contents != s.State[index].Symbol {
+			s.State[index].Init = contents
+		}
+	}
 }
 
 func machineOf(m *model.Model) flushing.Machine {

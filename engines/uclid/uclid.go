@@ -196,6 +196,14 @@ func (m *Model) SystemWith(properties []Property) *system.System {
 	return &s
 }
 
+// Specification returns the model's system for a comparison with another, in which what has the same name is taken to be the same.
+// Its free choices are hidden, since their names mean nothing.
+func (m *Model) Specification() *system.System {
+	s := *m.System
+	lower.HideChoices(&s)
+	return &s
+}
+
 // InstanceProperties returns the properties of every instance, named as in tank.never_full.
 func (m *Model) InstanceProperties(ctx context.Context) ([]Property, error) {
 	defer m.adoptDelays()

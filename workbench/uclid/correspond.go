@@ -50,7 +50,7 @@ func (m *Model) corresponds(call *cell.Call) (starlark.Value, error) {
 	if err != nil {
 		return nil, err
 	}
-	question, err := m.correspondence(reading, call, specification.System)
+	question, err := m.correspondence(reading, call, specification.Specification())
 	if err != nil {
 		return nil, err
 	}
@@ -73,9 +73,10 @@ func (m *Model) correspondence(ctx context.Context, call *cell.Call, specificati
 	read := func(name, text string) (logic.Term, error) {
 		return m.Expression(ctx, source.File{Name: name, Text: text}, nil)
 	}
+	question.Declared = flushing.Names(specification)
 	pairs := correspond.Shared(call)
 	if pairs == nil {
-		for _, name := range flushing.Names(specification) {
+		for _, name := range question.Declared {
 			pairs = append(pairs, [2]string{name, name})
 		}
 	}

@@ -44,8 +44,8 @@ func Parse(g *graph.Graph, text string, cycles int) (Reset, error) {
 		return Reset{}, nil
 	}
 	r := Reset{Cycles: max(cycles, 1)}
-	for part := range strings.SplitSeq(strings.NewReplacer("&&", ",", "&", ",").Replace(text), ",") {
-		level, err := parseLevel(g, strings.TrimSpace(part))
+	for _, part := range split(text) {
+		level, err := parseLevel(g, part)
 		if err != nil {
 			return Reset{}, err
 		}
@@ -55,6 +55,23 @@ func Parse(g *graph.Graph, text string, cycles int) (Reset, error) {
 		r.Levels = append(r.Levels, level)
 	}
 	return r, nil
+}
+
+// Own returns what a design has of another one's reset, as text. That is "" if it has none of the inputs.
+func Own(g *graph.Graph, text string) string {
+	own := slices.DeleteFunc(split(text), func(part string) bool {
+		_, err := parseLevel(g, part)
+		return err != nil
+	})
+	return strings.Join(own, " && ")
+}
+
+// split returns the text of each level.
+func split(text string) (parts []string) {
+	for part := range strings.SplitSeq(strings.NewReplacer("&&", ",", "&", ",").Replace(text), ",") {
+		parts = append(parts, strings.TrimSpace(part))
+	}
+	return parts
 }
 
 func parseLevel(g *graph.Graph, text string) (Level, error) {

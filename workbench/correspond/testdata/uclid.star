@@ -72,3 +72,30 @@ twice.corresponds(count.replace("n' = n + 1;", "havoc n;"), flush="stop")  ### "
 twice.corresponds(count.replace("var n", "input k : integer; var n").replace("n + 1", "n + k"), flush="stop")  ### "reads the input k"
 # ---
 twice.corresponds(count, flush="stop", shared=["due"])  ### "due is no state of count"
+# ---
+# The specification may start in any state that some choices of its init lead to.
+def starting(code):
+    return twice.corresponds(count.replace("n = 0;", code), flush="stop", width=2).verdicts["starts"]
+expect([starting("if (*) { n = %d; } else { n = 1; }" % first) for first in [0, 2]], ["proved", "refuted"])
+expect([starting("var k : integer; havoc k; n = 2 * k + %d;" % rest) for rest in [0, 1]], ["proved", "refuted"])
+expect(starting("n = n + 1;"), "proved")
+# ---
+%%uclid skips
+module skips { input stop : boolean; var n : integer; init { n = 0; } next { if (!stop) { n' = if (n == 2) then 7 else n + 1; } } }
+# ---
+# A step into a state that an axiom rules out is no counterexample.
+expect(skips.corresponds(count, flush="stop"), "refuted")
+excused = skips.replace("next {", "axiom n != 7; next {").corresponds(count, flush="stop")
+expect([excused.verdict, any(["may forbid going on" in note for note in excused.notes])], ["proved", True])
+# ---
+# An input is the same in both machines from the start, and a free choice never is.
+def begun(model, code):
+    return model.replace("var n", "input x : integer; var n").replace("init { n = 0;", "init { var k : integer; " + code)
+def starts_alike(pipeline, specification):
+    return begun(twice, pipeline).corresponds(begun(count, specification), flush="stop", width=2).verdicts["starts"]
+expect([starts_alike(code, "n = x;") for code in ["n = x;", "n = x + 1;", "n = 0;"]], ["proved", "refuted", "refuted"])
+expect(starts_alike("n = k + 1;", "n = k;"), "proved")
+# ---
+def guessing(model):
+    return model.replace("next { n' = n +", "next { var k : integer; n' = n + k +")
+guessing(twice).corresponds(guessing(count), flush="stop")  ### "must be deterministic.*any.k."

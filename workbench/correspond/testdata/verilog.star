@@ -65,7 +65,8 @@ expect(check(cpu.replace("pc <= 0;", "pc <= 0; total <= 1;")), "proved")
 # A specification that has only one of two resets still starts from that one.
 two_resets = cpu.replace("flush, grant)", "flush, grant, wipe)").replace("if (rst)", "if (rst || wipe)")
 expect(check(two_resets, reset="rst && wipe"), "proved")
-expect(failing(check(two_resets.replace("pc <= 0;", "pc <= 4;"), reset="rst && wipe")), [("starts", "refuted")])
+for both in ["rst && wipe", "rst & wipe", "rst, wipe"]:
+    expect(failing(check(two_resets.replace("pc <= 0;", "pc <= 4;"), reset=both)), [("starts", "refuted")], message=both)
 # ---
 # Assumptions cannot make it pass by leaving no run, or none that does anything.
 expect(check(cpu, assume="flush"), "vacuous")
@@ -99,3 +100,51 @@ check(cpu, isa.replace("acc * inst", "acc / inst"))  ### "must be deterministic"
 check(cpu, isa.replace("endmodule", "assume property (@(posedge clk) acc != 0); endmodule"))  ### "may assume nothing"
 # ---
 check(cpu, "isa.sv")  ### "a design"
+# ---
+# Both machines start at an address that comes in during the reset.
+def booting(design):
+    return design.replace("(input clk,", "(input [15:0] boot, input clk,").replace("pc <= 0;", "pc <= boot;")
+expect(check(booting(cpu), booting(isa)), "proved")
+for pipeline, specification in [(booting(cpu), isa), (cpu, booting(isa)), (booting(cpu).replace("<= boot", "<= ~boot"), booting(isa))]:
+    expect(failing(check(pipeline, specification)), [("starts", "refuted")])
+# ---
+# The contents of a read-only memory are part of the initial state.
+def holding(design, word):
+    return design.replace("always", "initial code[0] = %d; always" % word)
+expect(check(holding(cpu, 1), holding(isa, 1)), "proved")
+expect(failing(check(holding(cpu, 2), holding(isa, 1))), [("starts", "refuted")])
+# ---
+# A hang is noted even if the assumptions take some cycles to end each run that does not flush there.
+expect(forbids(check(stuck, assume="pc == 16'h1234 && !flush |-> ##2 0")), True)
+# ---
+# Two black boxes of one name need not agree, since they may be given different values.
+def boxed(name, factor):
+    return rtl.parse("""module times (input [15:0] a, b, output [15:0] y); endmodule
+module %s (input clk, flush); reg [15:0] n = 1; wire [15:0] y; times unit (n, 16'd%d, y);
+  always @(posedge clk) if (!flush) n <= y;
+endmodule""" % (name, factor), top=name, black_boxes=["times"])
+boxed("fast", 5).corresponds(boxed("slow", 3), flush="flush")  ### "must be deterministic.*unit.y"
+# ---
+%%verilog logs
+module logs (input clk, rst, flush);
+  reg [7:0] n = 0, log [0:19];
+  always @(posedge clk)
+    if (rst) for (int i = 0; i < 20; i++) log[i] <= 0;
+    else if (!flush) begin n <= n + 1; log[n[3:0] + 5'd1] <= n; end
+endmodule
+# ---
+# Only the words that a memory has are compared, and an index means the same in both.
+cleared = logs.replace("always", "initial for (int i = 0; i < 20; i++) log[i] = 0; always").replace("(rst)", "(0)")
+def logging(pipeline, **options):
+    return pipeline.corresponds(cleared, flush="flush", reset="rst", confirm=False, **options)
+expect([logging(logs).verdict, logging(logs.replace("[0:19]", "[19:0]")).verdict], ["proved", "proved"])
+expect(failing(logging(logs.replace("i < 20", "i < 19"))), [("starts", "refuted")])
+# State that is left out is named.
+logging(logs.replace("<= n;", "<= 0;"), shared=["n"])
+# shows: nothing is claimed of the state of logs that is not shared: log
+# ---
+logging(logs.replace("[0:19]", "[1:20]").replace("5'd1", "5'd2"))  ### "log has the indices .0:19. in logs, but .1:20."
+# ---
+# State that is not modelled is not left out unasked.
+latching = logs.replace("endmodule", "reg [7:0] odd; always @* if (n[0]) odd = n; endmodule")
+logs.corresponds(latching, flush="flush", reset="rst")  ### "to leave odd out of the comparison, give shared"
