@@ -60,7 +60,7 @@ func (s *Subject) TermLevel(ctx context.Context, leastWidth, steps int, factory 
 			t.Caveats = append(t.Caveats, fmt.Sprintf("the %s property %s is left out", property.Kind, property.Name))
 		}
 	}
-	for _, cause := range m.Trusted() {
+	for _, cause := range m.Trusted(m.Added...) {
 		t.Caveats = append(t.Caveats, system.Assumption{Name: cause.Message, Position: cause.Position}.String())
 	}
 	switch {

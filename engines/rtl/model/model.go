@@ -30,6 +30,7 @@ type Model struct {
 	*Environment
 	*graph.Encoding
 	Notation *notation.Notation // writes terms over the state as Verilog
+	Added    []*monitor.Monitor // by Add
 
 	after     []logic.Term
 	resetOver logic.Term

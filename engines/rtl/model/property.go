@@ -37,6 +37,7 @@ func Parts(p *monitor.Monitor) []system.Kind {
 // Add makes an assertion or a cover the system's next properties; see Parts.
 func (m *Model) Add(p *monitor.Monitor, horizon Horizon) {
 	store, events := m.System.Store, m.Watch(p, 0)
+	m.Added = append(m.Added, p)
 	trigger := events.Triggered
 	if horizon == AllTime && p.Machine != nil && p.Wait > 0 {
 		trigger = store.Or(events.Passed, events.Failed)

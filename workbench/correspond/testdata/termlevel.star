@@ -45,3 +45,10 @@ awkward.term_level(reset="rst")
 # shows: the cover property .* is left out
 # ---
 rtl.parse("module m (input clk); endmodule").term_level()  ### "has no assertion"
+# ---
+# The text discloses what a proof of the design would.
+excused = rtl.parse("""module m (input clk, x); reg off = 0; reg [31:0] n = 0; always @(posedge clk) begin off <= x; n <= n * n; end
+  assert property (@(posedge clk) disable iff (off) 1 |=> n == 0);
+endmodule""")
+disclosed = excused.prove(confirm=False).assumptions
+expect([len(disclosed), disclosed[0] in excused.term_level().text], [1, True])
