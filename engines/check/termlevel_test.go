@@ -50,6 +50,26 @@ func TestWideMultipliersAreProvedAsFunctions(t *testing.T) {
 	}
 }
 
+// The step of this induction needs nothing of the multiplier, but its base needs 3 * 5 == 15.
+func TestTheBaseOfATermLevelInductionGetsItsLemmas(t *testing.T) {
+	for product, want := range map[uint64]verdict.Verdict{15: verdict.Proved, 16: verdict.Refuted} {
+		store := logic.NewStore()
+		variable := func(name string) logic.Term { return store.NewVar(name, store.BitVecSort(16)) }
+		a, b, x, y, p := variable("a"), variable("b"), variable("x"), variable("y"), variable("p")
+		s := &system.System{
+			Store: store, Name: "registered", Inputs: []system.Input{{Symbol: a}, {Symbol: b}},
+			State: []system.Variable{
+				{Symbol: x, Init: store.BitVec(3, 16), Next: a}, {Symbol: y, Init: store.BitVec(5, 16), Next: b},
+				{Symbol: p, Init: store.BitVec(product, 16), Next: store.BV(logic.OpBVMul, a, b)},
+			},
+			Properties: []system.Property{{Name: "agree", Condition: store.Eq(p, store.BV(logic.OpBVMul, x, y))}},
+		}
+		if result := mustProve(t.Context(), t, s, Options{}); result.Verdict != want {
+			t.Errorf("from %d, got %v: %s", product, result.Verdict, result.Properties[0].Summary)
+		}
+	}
+}
+
 func TestAFalseLemmaIsCaught(t *testing.T) {
 	s := retimed(32, 1)
 	words := transform.NewWords(s.Store, termlevel.Choose(t.Context(), s))

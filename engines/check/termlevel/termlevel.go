@@ -16,7 +16,9 @@ import (
 	"assay/engines/base/budget"
 	"assay/engines/certificate"
 	"assay/engines/check/engine"
+	"assay/engines/check/unroll"
 	"assay/engines/logic"
+	"assay/engines/solver"
 	"assay/engines/system"
 	"assay/engines/system/predicate"
 	"assay/engines/system/transform"
@@ -26,9 +28,11 @@ const (
 	maxLemmas = 40
 	// workPerTerm is the cost of choosing and making a model.
 	workPerTerm = 10 * budget.Microsecond
+	// baseWork is what may be spent on each step of the base case of an induction.
+	baseWork = 2 * budget.Second
 )
 
-// errRefined ends an engine whose model has been given a lemma.
+// errRefined ends an engine whose model has been given a lemma, or whose proof was withdrawn.
 var errRefined = errors.New("the model has been refined")
 
 // A model is a problem's abstraction under one choice.
@@ -119,8 +123,17 @@ func (m *model) problem() *engine.Problem {
 
 // take passes on proofs and depths, and refines the model by runs.
 func (m *model) take(ctx context.Context, problem *engine.Problem, findings []engine.Finding) error {
-	refined := false
+	refined, withdrawn := false, false
 	for _, finding := range findings {
+		if finding.Certificate != nil && finding.Method == engine.Induction {
+			early, err := m.runInBase(ctx, problem, finding)
+			if err != nil {
+				return err
+			}
+			if early.Run != nil {
+				finding, withdrawn = early, true
+			}
+		}
 		switch {
 		case finding.Certificate != nil:
 			m.turn.Report(m.lifted(problem, finding))
@@ -141,10 +154,27 @@ func (m *model) take(ctx context.Context, problem *engine.Problem, findings []en
 			}
 		}
 	}
-	if refined {
+	if refined || withdrawn {
 		return errRefined
 	}
 	return nil
+}
+
+// runInBase looks for a run of the model that breaks the base case of a proof by induction. The induction takes that
+// case from the other engines, which may know more of the operators than the model does, but the proof is checked on the model.
+func (m *model) runInBase(ctx context.Context, problem *engine.Problem, proof engine.Finding) (engine.Finding, error) {
+	runs := unroll.New(problem, system.Initial)
+	defer runs.Close()
+	for step := range proof.Certificate.Depth {
+		answer, err := unroll.Patiently(ctx, runs, unroll.Query{Step: step, Goals: proof.Goals}, m.turn, baseWork)
+		if err != nil {
+			return engine.Finding{}, err
+		}
+		if answer.Status == solver.Sat {
+			return engine.Finding{Goals: answer.Violated, Method: engine.BMC, Run: answer.Run()}, nil
+		}
+	}
+	return engine.Finding{}, nil
 }
 
 // lifted returns a proof about the model as one about the original, with what its checker needs to make the model again.
