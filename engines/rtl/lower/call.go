@@ -71,6 +71,9 @@ func (p *process) invoke(subroutine *slang.Node, values []node, at *slang.Node) 
 			p.frame.set(slot{variable: p.result}, nil)
 			if typ := p.result.typ; (typ.twoState || typ.hasDefaults()) && subroutine.Text("defaultLifetime") == "Automatic" {
 				p.frame.set(slot{variable: p.result}, segments{{0, typ.width, p.startValue(p.result, nil)}})
+			} else if p.hidesStartValue(subroutine.Child("body"), p.result) {
+				// An X here would stay in the graph, under tests that never choose it, and be disclosed.
+				p.frame.set(slot{variable: p.result}, segments{{0, typ.width, p.number(0, typ.width)}})
 			}
 		}
 		p.within(&jump{by: "Return", block: subroutine}, func() { p.execute(subroutine.Child("body")) })
@@ -91,4 +94,37 @@ func (p *process) invoke(subroutine *slang.Node, values []node, at *slang.Node) 
 		}
 	}
 	return result
+}
+
+// hidesStartValue reports whether the value that a function's result starts with can never be seen:
+// every path returns a value, and the body does not name the result.
+func (p *process) hidesStartValue(body *slang.Node, result *variable) bool {
+	if result.typ.width > maxWidth || !alwaysReturns(body) {
+		return false
+	}
+	hidden := true
+	p.walk(body, map[*slang.Node]bool{}, func(n *slang.Node) bool {
+		leavesEarly := n.Kind() == "Disable" || n.Kind() == "Return" && n.Child("expr") == nil
+		hidden = hidden && !leavesEarly && p.tree.Resolve(n, "symbol") != result.symbol
+		return hidden
+	})
+	return hidden
+}
+
+// alwaysReturns reports whether each path through a statement meets a return, unless it is disabled. Loops are taken to meet none.
+func alwaysReturns(n *slang.Node) bool {
+	switch n.Kind() {
+	case "Return":
+		return true
+	case "Block":
+		return alwaysReturns(n.Child("body"))
+	case "List":
+		return slices.ContainsFunc(n.List("list"), alwaysReturns)
+	case "Conditional":
+		return alwaysReturns(n.Child("ifTrue")) && alwaysReturns(n.Child("ifFalse"))
+	case "Case":
+		fallsThrough := func(item *slang.Node) bool { return !alwaysReturns(item.Child("stmt")) }
+		return alwaysReturns(n.Child("defaultCase")) && !slices.ContainsFunc(n.List("items"), fallsThrough)
+	}
+	return false
 }

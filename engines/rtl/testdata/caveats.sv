@@ -121,6 +121,28 @@ module top #(parameter P = 0) (input clk, rst, rst2, a, b, input [2:0] x);
   logic set;
   initial set = 1;
   initial assert (set); // discloses : set is read here as the initial block
+
+  function automatic [1:0] lowest(input [2:0] v);
+    for (int i = 0; i < 3; i++) if (v[i]) return i;
+    return 3;
+  endfunction
+  function automatic logic sometimes(input v); // here: sometimes
+    if (v) return 1;
+  endfunction
+  function automatic logic stale(input v); // here: stale
+    if (v) return 1;
+    return stale;
+  endfunction
+  function automatic logic escapes(input v); // here: escapes
+    begin : body
+      if (v) disable body;
+      return 1;
+    end
+  endfunction
+  always @* assert ((lowest(x) == 3) == (x == 0));
+  always @* assert (sometimes(a)); // discloses sometimes: an X
+  always @* assert (stale(a)); // discloses stale: an X
+  always @* assert (escapes(a)); // discloses escapes: an X
   queue queue(clk, a, armed);
   rules rules(a);
 endmodule
