@@ -15,7 +15,6 @@ import (
 	"io"
 	"os"
 	"os/signal"
-	"runtime/debug"
 	"slices"
 	"syscall"
 
@@ -166,8 +165,7 @@ func (run *invocation) dispatch(arguments []string) error {
 	if err != nil {
 		return err
 	}
-	// Near the limit, the collector must not let garbage double the heap. An eighth is left for the binary and the stacks.
-	debug.SetMemoryLimit(limits.Memory - limits.Memory/8)
+	limitHeap(limits.Memory)
 	run.context = verdict.WithLimits(run.context, limits)
 	return command.Run(run)
 }

@@ -73,7 +73,8 @@ func (s *search) add(g group) {
 
 // ask asks about some of a group's goals at its step, and reports a violation.
 func (s *search) ask(ctx context.Context, g *group, goals []int, patience budget.Work) (unroll.Answer, error) {
-	answer, err := unroll.Patiently(ctx, g.solver, unroll.Query{Step: g.step, Goals: goals}, s.turn, patience)
+	query := unroll.Query{Step: g.step, Goals: goals, Siblings: len(s.groups) - 1}
+	answer, err := unroll.Patiently(ctx, g.solver, query, s.turn, patience)
 	g.spent += answer.Work
 	if err == nil && answer.Status == solver.Sat {
 		s.turn.Report(engine.Finding{Goals: answer.Violated, Method: engine.BMC, Run: answer.Run()})

@@ -121,7 +121,8 @@ func (s *search) begin(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	s.solver, s.goals = unroll.New(&engine.Problem{System: s.serial.System, Circuit: circuit}, system.Initial), s.turn.Open()
+	problem := &engine.Problem{System: s.serial.System, Circuit: circuit, Last: engine.NoBound}
+	s.solver, s.goals = unroll.New(problem, system.Initial), s.turn.Open()
 	s.deepest = min(mostRounds, mostNodes/circuit.Graph.Len())
 	s.spent += budget.Work(circuit.Graph.Len()) * workPerNode
 	return nil

@@ -22,10 +22,11 @@ type gates struct {
 	cells     *mapping.Circuit
 	unrolling *mapping.Unrolling
 	sat       *sat.Solver
-	shares    int64       // of memory, since BMC gains more from depth than induction does
+	percent   int64       // of an engine's memory, since BMC gains more from depth than induction does, and most if it has a bound to reach
 	steps     int         // how many have their constraints
 	lemmas    []int       // the proved goals that have been required of each of those
 	end       budget.Work // the unrolling's work at which the present call of Ask returns
+	room      int64       // the bytes that the unrolling may hold during that call
 
 	violation  selector
 	hypotheses map[int]hypothesis // by goal
@@ -44,12 +45,17 @@ type selector struct {
 	lits []sat.Lit
 }
 
-func newGates(circuit *engine.Circuit, from system.Start) *gates {
+func newGates(problem *engine.Problem, from system.Start) *gates {
+	circuit := problem.Circuit
 	unrolling := circuit.Cells().Unroll(from == system.Initial)
-	g := &gates{circuit: circuit, cells: circuit.Cells(), unrolling: unrolling, sat: unrolling.Solver, shares: 1,
+	g := &gates{circuit: circuit, cells: circuit.Cells(), unrolling: unrolling, sat: unrolling.Solver, percent: 100,
 		hypotheses: map[int]hypothesis{}}
-	if from == system.Initial {
-		g.shares = 3
+	switch {
+	case from != system.Initial:
+	case problem.Last == engine.NoBound:
+		g.percent = 150
+	default:
+		g.percent = 300
 	}
 	return g
 }
@@ -72,7 +78,7 @@ func (g *gates) copies(ctx context.Context, steps span, lits []sat.Lit) (copies 
 			}
 			copies = append(copies, copied)
 		}
-		if g.unrolling.Memory() > g.shares*engine.MemoryOf(ctx) {
+		if g.unrolling.Memory() > g.room {
 			return nil, &engine.Limit{Reason: "the unrolling reached the memory limit (ASSAY_MEMORY)"}
 		}
 		if ctx.Err() != nil {
@@ -93,7 +99,7 @@ func (g *gates) goals(goals []int, hold bool) []sat.Lit {
 
 func (g *gates) Ask(ctx context.Context, query Query, work budget.Work) (Answer, error) {
 	before := g.unrolling.Work()
-	g.end = before + work
+	g.end, g.room = before+work, engine.MemoryOf(ctx)*g.percent/100/int64(1+query.Siblings)
 	answer, err := g.ask(ctx, query)
 	if errors.Is(err, errUnfinished) {
 		answer.Exhausted, err = true, nil

@@ -30,6 +30,8 @@ type Query struct {
 	Assumed []int
 	// Proved lists goals that hold at every step. From one query to the next, it may only grow at its end.
 	Proved []int
+	// Siblings counts the other solvers of the same engine, which share its memory with this one.
+	Siblings int
 }
 
 // An Answer is what a query came to.
@@ -48,7 +50,7 @@ type Answer struct {
 // New returns a solver for the problem's runs from its initial states, or from any.
 func New(problem *engine.Problem, from system.Start) Solver {
 	if problem.Circuit != nil {
-		return newGates(problem.Circuit, from)
+		return newGates(problem, from)
 	}
 	return newWords(problem, from)
 }
