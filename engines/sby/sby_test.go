@@ -98,6 +98,8 @@ func TestOptionsAndCommands(t *testing.T) {
 		{"mode bmc", read + prep + "chformal -remove t:$assert", "error", "is not supported"},
 		{"mode bmc", read + prep + "cutpoint top/m", "error", "no signal or instance has this name"},
 		{"mode bmc", read + prep + "chparam -set X 1 leaf", "error", "only parameters of the top module"},
+		{"mode prove", "read -formal \\\n  counter.sv\nhierarchy -top top \\\r\n  -chparam LIMIT 2 \\", "pass", "tiny proved"},
+		{"mode bmc", "read -formal \\\n  -nonsense counter.sv", "error", "x.sby:4: read:"},
 		{"mode bmc", read + "hierarchy -chparam LIMIT", "error", "needs a value"},
 		{"mode bmc;--pycode-begin--;output('depth 1');--pycode-end--", read, "error", "Python is not run"},
 	} {

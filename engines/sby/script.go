@@ -24,7 +24,8 @@ type script struct {
 	multiclock bool
 	flat       bool // the design has been flattened
 
-	at line // of the command that is being read
+	at         line  // of the command that is being read
+	unfinished *line // the lines so far of a command that goes on
 }
 
 // A parameter is set for a module, or for the top module if that is "".
@@ -33,8 +34,16 @@ type parameter struct {
 	at                  line
 }
 
-// take reads a line, in which a semicolon ends a command.
+// take reads a line, in which a semicolon ends a command. As in Yosys, a final backslash joins the next line to it.
 func (s *script) take(f *File, l line) error {
+	if s.unfinished != nil {
+		l = line{s.unfinished.text + l.text, s.unfinished.number}
+		s.unfinished = nil
+	}
+	if start, goesOn := strings.CutSuffix(l.text, `\`); goesOn {
+		s.unfinished = &line{start, l.number}
+		return nil
+	}
 	s.at = l
 	var command []string
 	for _, word := range append(scriptWords(l.text), ";") {
@@ -207,6 +216,11 @@ func (s *script) chparam(a *arguments) error {
 
 // finish checks what depends on the whole script.
 func (s *script) finish(f *File) error {
+	if s.unfinished != nil {
+		if err := s.take(f, line{}); err != nil {
+			return err
+		}
+	}
 	for _, p := range s.parameters {
 		if s.top == "" {
 			s.top = p.module
