@@ -207,6 +207,8 @@ func (c Correspondence) answer(ctx context.Context, pipeline, specification *Sub
 	}
 	if r := models[0].Reset; r.Cycles > 0 {
 		trusted = append(trusted, system.Assumption{Name: r.Describe(models[0].Graph) + ", and never again"})
+	} else if likely := reset.Likely(models[0].Graph).Within(models[0].Cone); likely.Cycles > 0 && found.Verdict == verdict.Refuted {
+		found.Notes = append(found.Notes, missingReset(likely, models[0].Graph))
 	}
 	found.Assumptions = append(found.Assumptions, trusted...)
 	for index, comparison := range comparisons {

@@ -115,7 +115,7 @@ func ExplainStart(ctx context.Context, environment *model.Environment, p *monito
 		return start, err
 	}
 	start.Need += ", with no reset"
-	start.Advice = fmt.Sprintf("no reset was applied; if runs start with one, it is likely --reset '%s' (reset=%[1]q)", likely.Text(g))
+	start.Advice = missingReset(likely, g)
 	if p.Disable == graph.None && found.Match.Start == 0 {
 		start.Advice += fmt.Sprintf(", and an assertion that need not hold during it needs disable iff (%s)", likely.Text(g))
 	}
@@ -218,4 +218,9 @@ func forgetting(stimulus replay.Stimulus, registers []*graph.Register) replay.St
 		}
 	}
 	return trial
+}
+
+// missingReset is the advice for a counterexample that a likely reset might have prevented.
+func missingReset(likely reset.Reset, g *graph.Graph) string {
+	return fmt.Sprintf("no reset was applied; if runs start with one, it is likely --reset '%s' (reset=%[1]q)", likely.Text(g))
 }

@@ -148,3 +148,6 @@ logging(logs.replace("[0:19]", "[1:20]").replace("5'd1", "5'd2"))  ### "log has 
 # State that is not modelled is not left out unasked.
 latching = logs.replace("endmodule", "reg [7:0] odd; always @* if (n[0]) odd = n; endmodule")
 logs.corresponds(latching, flush="flush", reset="rst")  ### "to leave odd out of the comparison, give shared"
+# ---
+cpu.corresponds(isa, flush="flush", ready="grant", shared={"pc": "pc", "acc": "total", "code": "code"}, confirm=False)
+# shows: no reset was applied; if runs start with one, it is likely .*reset="rst"
