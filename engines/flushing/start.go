@@ -2,6 +2,7 @@ package flushing
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"assay/engines/logic"
@@ -78,6 +79,12 @@ func (d *diagram) firstValue(input logic.Term) logic.Term {
 }
 
 func (d *diagram) resolveStart() error {
+	for _, assumption := range d.Specification.Init.Assumptions {
+		if assumption.Havoc != logic.None { // its invariants allow states in which the specification never starts
+			return fmt.Errorf("%s: the specification may not start with a while loop; use a for loop, or assume what it achieves",
+				assumption.Position)
+		}
+	}
 	store, first := d.store, d.initialise("choice")
 	symbols := each(d.parts, func(p part) logic.Term { return p.symbol })
 	open := slices.Clone(first.choices)

@@ -99,3 +99,7 @@ expect(starts_alike("n = k + 1;", "n = k;"), "proved")
 def guessing(model):
     return model.replace("next { n' = n +", "next { var k : integer; n' = n + k +")
 guessing(twice).corresponds(guessing(count), flush="stop")  ### "must be deterministic.*any.k."
+# ---
+# This loop ends at 1, but its invariants would let it end at 0, where the pipeline starts.
+looping = count.replace("init { n = 0; }", "procedure run() modifies n; { n = -3; while (n < 0) { n = n + 2; } } init { call run(); }")
+twice.corresponds(looping, flush="stop", width=2)  ### "may not start with a while loop"
