@@ -13,13 +13,15 @@ func (d *diagram) inCommonTerms() *system.System {
 	store, specification := d.store, d.Specification.System
 	replacement := store.NewSubstitution()
 	for _, own := range specification.Constants {
-		for _, other := range d.Pipeline.Constants {
-			if d.sameName(store.Name(other), store.Name(own)) && store.Sort(other) == store.Sort(own) {
-				replacement.Bind(own, other)
-				d.common = append(d.common, store.Name(other))
-				break
-			}
+		index := slices.IndexFunc(d.Pipeline.Constants, func(other logic.Term) bool {
+			return d.sameName(store.Name(other), store.Name(own)) && store.Sort(other) == store.Sort(own)
+		})
+		if index < 0 {
+			d.unmatched = append(d.unmatched, store.Name(own))
+			continue
 		}
+		replacement.Bind(own, d.Pipeline.Constants[index])
+		d.common = append(d.common, store.Name(d.Pipeline.Constants[index]))
 	}
 	offered := functionsOf(store, append(d.Pipeline.Terms(), each(d.Shared, func(p Pair) logic.Term { return p.Pipeline })...))
 	functions := map[logic.Func]logic.Func{}
@@ -28,7 +30,10 @@ func (d *diagram) inCommonTerms() *system.System {
 			a, b := store.FuncInfo(other), store.FuncInfo(own)
 			return d.sameName(a.Name, b.Name) && a.Result == b.Result && slices.Equal(a.Params, b.Params)
 		})
-		if index >= 0 && !slices.Contains(offered, own) {
+		switch {
+		case index < 0:
+			d.unmatched = append(d.unmatched, store.FuncInfo(own).Name)
+		case !slices.Contains(offered, own):
 			functions[own] = offered[index]
 			d.common = append(d.common, store.FuncInfo(offered[index]).Name)
 		}

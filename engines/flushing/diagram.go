@@ -26,6 +26,7 @@ type diagram struct {
 	axioms     []system.Assumption
 	choices    []logic.Term // the free choices in the specification's step
 	common     []string     // the constants and functions that are taken to be the same in both
+	unmatched  []string     // the specification's other ones, which may have any value
 	// namesakes has each input that the specification declares, but for its reset, with the pipeline's of that name and sort or None.
 	namesakes map[logic.Term]logic.Term
 

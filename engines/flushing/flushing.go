@@ -133,6 +133,10 @@ func Check(ctx context.Context, question Question, options check.Options) (*Resu
 		result.Notes = append(result.Notes, "nothing is claimed of the state of "+d.Specification.Name+" that is not shared: "+
 			english.WordSeries(unshared, "and"))
 	}
+	if len(result.Failures) > 0 && len(d.unmatched) > 0 {
+		result.Notes = append(result.Notes, "the claims must hold for every value of "+english.WordSeries(d.unmatched, "and")+", since "+
+			d.Pipeline.Name+" has no uninterpreted constant or function of the same name and type")
+	}
 	result.Assumptions = d.trusted()
 	result.Conclude()
 	return result, nil

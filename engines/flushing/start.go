@@ -31,7 +31,9 @@ type initialisation struct {
 func (d *diagram) initialise(purpose string) initialisation {
 	store, specification := d.store, d.Specification
 	symbols := each(specification.State, func(v system.Variable) logic.Term { return v.Symbol })
-	fixed := slices.Concat(store.Vars(append(system.Conditions(d.axioms), d.stepReads()...)...), d.Pipeline.Rigid())
+	fixed := store.Vars(append(system.Conditions(d.axioms), d.stepReads()...)...)
+	fixed = slices.Concat(fixed, specification.Constants, d.Pipeline.Rigid())
+	conditions := system.Conditions(specification.Init.Assumptions)
 	// Inputs are no choices: those that the initialisation reads, and those of the reset, are the pipeline's.
 	first := store.NewSubstitution()
 	for _, latch := range specification.State {
@@ -39,6 +41,8 @@ func (d *diagram) initialise(purpose string) initialisation {
 			value := cmp.Or(d.firstValue(namesake), latch.Symbol)
 			first.Bind(latch.Symbol, value)
 			fixed = append(fixed, store.Vars(value)...)
+			// An assumption about the input may have become its initial value; see system.System.SolveInit.
+			conditions = append(conditions, store.Eq(latch.Symbol, latch.Init))
 		}
 	}
 	state := each(specification.State, func(v system.Variable) logic.Term { return first.Apply(v.Init) })
@@ -53,7 +57,7 @@ func (d *diagram) initialise(purpose string) initialisation {
 		}
 		state = nextState(specification.System, bind(specification.System, state, inputs))
 	}
-	assumed := first.Apply(store.And(system.Conditions(specification.Init.Assumptions)...))
+	assumed := first.Apply(store.And(conditions...))
 	before := each(d.parts, func(p part) logic.Term { return p.symbol })
 	after := each(before, func(symbol logic.Term) logic.Term { return state[slices.Index(symbols, symbol)] })
 

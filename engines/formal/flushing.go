@@ -188,6 +188,9 @@ func (c Correspondence) answer(ctx context.Context, pipeline, specification *Sub
 		defer comparison.Stop()
 		models, comparisons, trusted = append(models, m), append(comparisons, comparison), append(trusted, trustedBy(group)...)
 	}
+	if err := requireExact(models[1]); err != nil {
+		return nil, err
+	}
 	restateSpecification(models[1])
 	question.Pipeline, question.Specification = machineOf(models[0]), machineOf(models[1])
 	question.Declared = registerNames(models[1].Graph)
@@ -234,17 +237,32 @@ func (s *Subject) together() (*model.Group, error) {
 	return group, err
 }
 
-// restateSpecification changes a model's system to what package flushing expects of a specification.
-func restateSpecification(m *model.Model) {
-	s, g := m.System, m.Graph
-	// The constraints of the reset are justified, and the machine states that in its own way.
-	s.Constraints = slices.DeleteFunc(s.Constraints, func(a system.Assumption) bool { return a.Justified })
-	// The output of a black box is a free choice. As an input it would be connected to its namesake, whatever the two boxes are given.
-	for index, n := range m.Cone.Inputs {
-		if g.Signals[g.At(n).Index].BlackBox != "" {
-			s.Inputs[index].Hidden = true
+// requireExact refuses a specification whose model lets a value be anything, though the design does not choose it.
+// More runs are safe in a pipeline. In a specification they would excuse a pipeline that has one of them.
+func requireExact(m *model.Model) error {
+	g := m.Graph
+	for _, n := range m.Cone.Inputs {
+		if signal := g.Signals[g.At(n).Index]; signal.BlackBox != "" {
+			return g.Error(signal.Position, "the specification may not read "+signal.Name+", which is the output of a black box")
 		}
 	}
+	for _, signal := range g.Signals {
+		switch {
+		case signal.Direction == graph.InOut:
+			return g.Error(signal.Position, "the specification may have no inout port; make "+signal.Name+" an input or an output")
+		case signal.OpenAtStart:
+			return g.Error(signal.Position, "the start of the specification depends on what "+signal.Name+
+				" holds at time 0, which is not determined; give each initial value once and as a constant, or use a reset")
+		}
+	}
+	return nil
+}
+
+// restateSpecification changes a model's system to what package flushing expects of a specification.
+func restateSpecification(m *model.Model) {
+	s := m.System
+	// The constraints of the reset are justified, and the machine states that in its own way.
+	s.Constraints = slices.DeleteFunc(s.Constraints, func(a system.Assumption) bool { return a.Justified })
 	// The encoding puts the contents of a read-only memory where it is read, and they must be compared too.
 	for index, n := range m.Cone.States {
 		if contents := m.Term(n); contents != s.State[index].Symbol {

@@ -198,10 +198,14 @@ func (m *Model) SystemWith(properties []Property) *system.System {
 
 // Specification returns the model's system for a comparison with another, in which what has the same name is taken to be the same.
 // Its free choices are hidden, since their names mean nothing.
-func (m *Model) Specification() *system.System {
+func (m *Model) Specification() (*system.System, error) {
+	if p := m.lowering.NotInlinedInInit; p != nil { // its contract allows states in which the model never starts
+		return nil, fmt.Errorf("%s: the specification may not start with a call of the noinline procedure %s; "+
+			"let it be inlined, or assume what it achieves", p.Position(), p.Name)
+	}
 	s := *m.System
 	lower.HideChoices(&s)
-	return &s
+	return &s, nil
 }
 
 // InstanceProperties returns the properties of every instance, named as in tank.never_full.

@@ -2,6 +2,7 @@ package uclid
 
 import (
 	"context"
+	"fmt"
 
 	"go.starlark.net/starlark"
 
@@ -11,6 +12,7 @@ import (
 	"assay/engines/logic"
 	"assay/engines/system"
 	"assay/engines/uclid"
+	"assay/engines/uclid/typecheck"
 	"assay/workbench/cell"
 	"assay/workbench/correspond"
 	"assay/workbench/result"
@@ -50,7 +52,17 @@ func (m *Model) corresponds(call *cell.Call) (starlark.Value, error) {
 	if err != nil {
 		return nil, err
 	}
-	question, err := m.correspondence(reading, call, specification.Specification())
+	for _, module := range []*typecheck.Module{m.Main, specification.Main} {
+		if module.Runs > 1 {
+			return nil, fmt.Errorf("%s relates %d runs, as with a hyperinvariant or a hyperaxiom, but flushing follows one; "+
+				"leave out what relates them", module.Name, module.Runs)
+		}
+	}
+	specified, err := specification.Specification()
+	if err != nil {
+		return nil, err
+	}
+	question, err := m.correspondence(reading, call, specified)
 	if err != nil {
 		return nil, err
 	}

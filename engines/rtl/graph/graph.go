@@ -211,6 +211,9 @@ type Signal struct {
 	Pulse bool
 	// MisreadByIcarus marks an array that may be given a concatenation, which Icarus compiles wrongly.
 	MisreadByIcarus bool
+	// OpenAtStart marks a signal that initial blocks race for, or that initial code reads while it has no initial value.
+	// What follows from that starts with any value, though the design may start with only some.
+	OpenAtStart bool
 }
 
 // Word returns the name of a memory's word, such as mem[3].

@@ -157,12 +157,16 @@ func (p *process) atStart(v *variable, low, width int) node {
 	case v.refusal != nil && !value.Known():
 		return p.refused(width, v.refusal.Position, v.refusal.Message)
 	case p.contested(v):
+		p.noteOpenStart(v)
 		return p.unknown(width, v.position, "initial blocks race for "+v.name)
 	case len(v.starters) == 0 && !value.Mask().Not().True():
+		p.noteOpenStart(v)
 		return p.extract(v.wire, low, width) // an assertion sees its value in cycle 0; what is assigned from it is unknown
 	}
 	return p.fromValue(value, v.position)
 }
+
+func (p *process) noteOpenStart(v *variable) { p.graph.Signals[v.signal].OpenAtStart = true }
 
 // commitStart makes what an initial block has assigned the initial value.
 func (p *process) commitStart(v *variable, s segment) {
@@ -230,7 +234,7 @@ func (p *process) contested(v *variable) bool {
 	return p.isInitialBlock() && slices.ContainsFunc(v.starters, func(it *item) bool { return it != p.item })
 }
 
-// readsRaced reports whether what an initial block reads from a memory may depend on another block.
+// readsRaced reports whether what an initial block reads from a memory may depend on another block, and notes it if so.
 func (p *process) readsRaced(from place) bool {
 	if !p.contested(from.variable) {
 		return false
@@ -238,7 +242,11 @@ func (p *process) readsRaced(from place) bool {
 	wroteIt := func(w writer) bool {
 		return w.item == p.item && w.low <= from.low && from.low+from.width <= w.low+w.width
 	}
-	return !p.isKnown(from.address) || !slices.ContainsFunc(from.variable.started[p.values[from.address].Uint64()], wroteIt)
+	if p.isKnown(from.address) && slices.ContainsFunc(from.variable.started[p.values[from.address].Uint64()], wroteIt) {
+		return false
+	}
+	p.noteOpenStart(from.variable)
+	return true
 }
 
 // start records a write of some bits of a word, or of a vector at address 0.
@@ -252,6 +260,9 @@ func (p *process) start(v *variable, address uint64, low, width int, value, old 
 	}
 	for _, other := range v.started[address] {
 		if other.item != p.item && other.low < low+width && low < other.low+other.width {
+			if !value.Same(old) {
+				p.noteOpenStart(v)
+			}
 			value = bitvec.Unknown(1).Choose(value, old)
 		}
 	}

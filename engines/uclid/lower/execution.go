@@ -32,6 +32,7 @@ type execution struct {
 	trusting  bool // in the postcondition of a call that is not inlined
 	// forContract is the procedure that is being verified, if its callers rely on that in place of its code.
 	forContract *typecheck.Procedure
+	notInlined  *typecheck.Procedure // the last whose contract has stood for a call
 
 	phase         system.Phase
 	choices       []logic.Term

@@ -37,6 +37,8 @@ type Lowering struct {
 	*symbols
 	macros  map[*typecheck.Macro]*typecheck.Macro // those that have been given another body
 	origins map[string]*Origins                   // by the variable's name, once there is a system
+	// NotInlinedInInit is a procedure whose contract stands for a call in the system's initialisation, or nil.
+	NotInlinedInInit *typecheck.Procedure
 }
 
 // symbols are shared by all the systems and terms of one main module.

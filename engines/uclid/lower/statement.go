@@ -287,6 +287,7 @@ func (x *execution) invoke(f *frame, p *typecheck.Procedure) {
 		x.assertPostconditions(f, p)
 		return
 	}
+	x.notInlined = p
 	for _, variable := range p.Modifies {
 		x.havoc(f.cells[variable])
 	}

@@ -27,6 +27,7 @@ func (l *Lowering) System(ctx context.Context) (result *system.System, err error
 	first.notesWrites = true
 	first.phase.Assumptions = slices.Clone(s.Constraints)
 	initial := first.values(l.cells, func() { first.initialise(l.main) })
+	l.NotInlinedInInit = first.notInlined
 
 	step := l.newExecution(ctx)
 	step.notesWrites = true

@@ -103,3 +103,26 @@ guessing(twice).corresponds(guessing(count), flush="stop")  ### "must be determi
 # This loop ends at 1, but its invariants would let it end at 0, where the pipeline starts.
 looping = count.replace("init { n = 0; }", "procedure run() modifies n; { n = -3; while (n < 0) { n = n + 2; } } init { call run(); }")
 twice.corresponds(looping, flush="stop", width=2)  ### "may not start with a while loop"
+# ---
+# So would a contract, and even more so the lack of one.
+promising = count.replace("init { n = 0; }", "procedure [noinline] run() modifies n; { n = 5; } init { call run(); }")
+twice.corresponds(promising, flush="stop", width=2)  ### "may not start with a call of the noinline procedure run"
+# ---
+# What the specification assumes of an input at its start is to be shown too, also where that defines the input.
+for code in ["assume x == n + 1;", "assume x == 0; n = x;"]:
+    expect([starts_alike("n = 0;", code), starts_alike(code, code)], ["refuted", "proved"], message=code)
+expect(starts_alike("n = x - 1;", "assume x == n + 1;"), "proved")
+# ---
+# A constant is no choice of the specification, even if the pipeline has none like it.
+based = count.replace("init { n = 0;", "const base : integer; init { n = base;")
+expect(twice.replace("init { n = 0;", "const base : integer; init { n = base;").corresponds(based, flush="stop", width=2), "proved")
+offset = twice.replace("init { n = 0;", "const base : integer = 5; init { n = base + 1;").corresponds(based, flush="stop", width=2)
+expect(offset.verdicts["starts"], "refuted")
+offset
+# shows: must hold for every value of base
+# ---
+def relating(model):
+    return model.replace("next {", "hyperinvariant[2] alike : n.1 == n.2; next {")
+relating(twice).corresponds(count, flush="stop")  ### "twice relates 2 runs, as with a hyperinvariant"
+# ---
+twice.corresponds(relating(count), flush="stop")  ### "count relates 2 runs"

@@ -123,7 +123,7 @@ def boxed(name, factor):
 module %s (input clk, flush); reg [15:0] n = 1; wire [15:0] y; times unit (n, 16'd%d, y);
   always @(posedge clk) if (!flush) n <= y;
 endmodule""" % (name, factor), top=name, black_boxes=["times"])
-boxed("fast", 5).corresponds(boxed("slow", 3), flush="flush")  ### "must be deterministic.*unit.y"
+boxed("fast", 5).corresponds(boxed("slow", 3), flush="flush")  ### "may not read unit.y, .* black box"
 # ---
 %%verilog logs
 module logs (input clk, rst, flush);
@@ -151,3 +151,23 @@ logs.corresponds(latching, flush="flush", reset="rst")  ### "to leave odd out of
 # ---
 cpu.corresponds(isa, flush="flush", ready="grant", shared={"pc": "pc", "acc": "total", "code": "code"}, confirm=False)
 # shows: no reset was applied; if runs start with one, it is likely .*reset="rst"
+# ---
+# What the model of a specification leaves open is no choice of its own, so it does not excuse a pipeline that starts at 4.
+def counter(code, start="4", ports=""):
+    return rtl.parse("""module rom (output [7:0] y); assign y = 5; endmodule
+module counter (input clk, rst, flush %s); reg [7:0] n; %s
+  always @(posedge clk) if (rst) n <= %s; else if (!flush) n <= n + 1;
+endmodule""" % (ports, code, start), top="counter", black_boxes=["rom"] if "rom" in code else [])
+def against(specification):
+    return counter("").corresponds(specification, flush="flush", reset="rst", confirm=False)
+expect([against(counter(code, "n")).verdict for code in ["", "initial n = 4;", "initial n = 5;"]], ["proved", "proved", "refuted"])
+# ---
+against(counter("wire [7:0] y; rom boot (y);", "y"))  ### "may not read boot.y"
+# ---
+against(counter("", "bus", ", inout [7:0] bus"))  ### "no inout port; make bus"
+# ---
+against(counter("wire [7:0] five = 5; initial n = five;", "n"))  ### "what five holds at time 0"
+# ---
+against(counter("reg [7:0] first = boot;", "first", ", input [7:0] boot"))  ### "what boot holds at time 0"
+# ---
+against(counter("initial n = 5; initial n = 6;", "n"))  ### "what n holds at time 0"
