@@ -83,6 +83,10 @@ type Question struct {
 	Shared                  []Pair
 	// Declared names all the state in the specification's source, which may be more than its system has. It affects only a note.
 	Declared []string
+	// Approximated has the symbols of the specification's state and inputs that have more values in its system than in its source.
+	// More runs are safe in a pipeline, but in a specification they would excuse a pipeline that has one of them.
+	// So the specification's start may not depend on such a symbol, and if it does, Check returns the symbol's error.
+	Approximated map[logic.Term]error
 	// Issue, unless it is None, holds of the pipeline's state and inputs in just those cycles that stand for a step.
 	// If the specification has inputs, None means each cycle that is ready and does not flush.
 	Issue logic.Term
@@ -123,7 +127,7 @@ func Check(ctx context.Context, question Question, options check.Options) (*Resu
 	result := &Result{Result: &check.Result{}, Depth: -1, Patience: -1, Failures: map[*check.Check]*Failure{}}
 	in := &inquiry{diagram: d, options: options, result: result, evidence: check.ByCertificate}
 	for _, step := range []func(context.Context) error{
-		in.requireDeterminism, in.proveInvariants, in.proveDrains, in.proveStarts, in.proveCommutes, in.proveProgresses,
+		in.requireDeterminism, in.requireExactStart, in.proveInvariants, in.proveDrains, in.proveStarts, in.proveCommutes, in.proveProgresses,
 	} {
 		if err := step(ctx); err != nil {
 			return nil, err
@@ -163,6 +167,33 @@ func (in *inquiry) requireDeterminism(ctx context.Context) error {
 	}
 	return fmt.Errorf("the specification must be deterministic, but its step may depend on the arbitrary value %s",
 		in.store.Name(in.choices[0]))
+}
+
+// requireExactStart refuses a specification whose start may depend on a value that its system only approximates.
+func (in *inquiry) requireExactStart(ctx context.Context) error {
+	matter := func(suspects []approximation) (bool, error) {
+		found, err := in.verify(ctx, "exactness", nil, in.startIgnores(suspects), limited(ctx, in.options, check.DefaultWork))
+		return err == nil && found.check.Verdict != verdict.Proved, err
+	}
+	suspects := in.start.first.approximated
+	if len(suspects) == 0 {
+		return nil
+	}
+	if found, err := matter(suspects); !found {
+		return err
+	}
+	for len(suspects) > 1 { // if neither half mattered, the two together would not
+		half := len(suspects) / 2
+		switch found, err := matter(suspects[:half]); {
+		case err != nil:
+			return err
+		case found:
+			suspects = suspects[:half]
+		default:
+			suspects = suspects[half:]
+		}
+	}
+	return suspects[0].refusal
 }
 
 // proveInvariants proves the pipeline's safety properties and assertions, and that its assumptions let runs go on.

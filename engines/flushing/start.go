@@ -3,6 +3,7 @@ package flushing
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 
 	"assay/engines/logic"
@@ -17,6 +18,7 @@ type start struct {
 	guessed logic.Term
 	// guessSuffices is valid if each initial state meets guessed. Only then is a failure of guessed one of the pipeline.
 	guessSuffices logic.Term
+	first         initialisation // what they are made from
 }
 
 // An initialisation is the specification's way to its first state after the reset.
@@ -25,6 +27,14 @@ type initialisation struct {
 	before  []logic.Term // the value of each part before it, which is one of the choices
 	after   []logic.Term
 	choices []logic.Term // variables that occur nowhere else
+	// approximated has the choices that the source of the specification does not make.
+	approximated []approximation
+}
+
+// An approximation is a choice that stands for a symbol of Question.Approximated, at the start or in one cycle of the reset.
+type approximation struct {
+	choice  logic.Term
+	refusal error
 }
 
 // initialise runs the specification's initialisation and its reset, with choices of their own for each purpose.
@@ -33,6 +43,9 @@ func (d *diagram) initialise(purpose string) initialisation {
 	symbols := each(specification.State, func(v system.Variable) logic.Term { return v.Symbol })
 	fixed := store.Vars(append(system.Conditions(d.axioms), d.stepReads()...)...)
 	fixed = slices.Concat(fixed, specification.Constants, d.Pipeline.Rigid())
+	fixed = append(fixed, each(d.Pipeline.State, func(v system.Variable) logic.Term { return v.Symbol })...)
+	refusals := map[logic.Term]error{}
+	maps.Copy(refusals, d.Approximated)
 	conditions := system.Conditions(specification.Init.Assumptions)
 	// Inputs are no choices: those that the initialisation reads, and those of the reset, are the pipeline's.
 	first := store.NewSubstitution()
@@ -50,6 +63,7 @@ func (d *diagram) initialise(purpose string) initialisation {
 		inputs := d.inputs(specification.System, specification.Reset, "start", cycle)
 		offered := bind(d.Pipeline.System, nil, d.inputs(d.Pipeline.System, d.held[resetting], string(resetting), cycle))
 		for index, input := range specification.Inputs {
+			refusals[inputs[index]] = d.Approximated[input.Symbol]
 			if namesake, declared := d.namesakes[input.Symbol]; declared {
 				inputs[index] = offered.Apply(cmp.Or(namesake, inputs[index]))
 				fixed = append(fixed, inputs[index])
@@ -62,14 +76,32 @@ func (d *diagram) initialise(purpose string) initialisation {
 	after := each(before, func(symbol logic.Term) logic.Term { return state[slices.Index(symbols, symbol)] })
 
 	own, choices := store.NewSubstitution(), []logic.Term{}
+	var approximated []approximation
 	for _, variable := range store.Vars(slices.Concat(before, after, []logic.Term{assumed})...) {
 		if d.shares(variable) || !slices.Contains(fixed, variable) {
 			choice := d.variable(slot{purpose: purpose, of: variable}, store.Sort(variable))
 			own.Bind(variable, choice)
 			choices = append(choices, choice)
+			if refusals[variable] != nil {
+				approximated = append(approximated, approximation{choice, refusals[variable]})
+			}
 		}
 	}
-	return initialisation{own.Apply(assumed), each(before, own.Apply), each(after, own.Apply), choices}
+	return initialisation{own.Apply(assumed), each(before, own.Apply), each(after, own.Apply), choices, approximated}
+}
+
+// startIgnores returns a formula that is valid if the specification starts alike whatever values some choices have.
+func (d *diagram) startIgnores(suspects []approximation) logic.Term {
+	store, first, other := d.store, d.start.first, d.store.NewSubstitution()
+	for _, suspect := range suspects {
+		other.Bind(suspect.choice, d.variable(slot{purpose: "other", of: suspect.choice}, store.Sort(suspect.choice)))
+	}
+	alike := []logic.Term{store.Eq(first.assumed, other.Apply(first.assumed))}
+	for index, p := range d.parts {
+		value := d.probe(p.symbol, first.after[index], 0)
+		alike = append(alike, store.Eq(value, other.Apply(value)))
+	}
+	return store.And(alike...)
 }
 
 // firstValue returns what the pipeline's initialisation reads of an input, or None.
@@ -91,6 +123,7 @@ func (d *diagram) resolveStart() error {
 	}
 	store, first := d.store, d.initialise("choice")
 	symbols := each(d.parts, func(p part) logic.Term { return p.symbol })
+	d.start.first = first
 	open := slices.Clone(first.choices)
 	var chosen, given []logic.Term
 	choose := func(values []logic.Term) {

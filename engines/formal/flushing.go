@@ -70,6 +70,7 @@ func Correspond(ctx context.Context, c Correspondence) (*Corresponded, error) {
 			return nil, fmt.Errorf("%w; shared says what stands for %s", err, pair[0])
 		}
 	}
+	specification.observeResets()
 	if c.Issue != "" {
 		if err := pipeline.observe(c.Issue, false); err != nil {
 			return nil, err
@@ -168,6 +169,14 @@ func (s *Subject) observe(name string, onlyRegisters bool) error {
 	return nil
 }
 
+// observeResets adds to the cone the asynchronous resets of the registers that are observed.
+func (s *Subject) observeResets() {
+	g := s.Design.Graph
+	for _, n := range s.Selection.Observed {
+		s.Selection.Observed = append(s.Selection.Observed, g.Registers[g.At(n).Index].Resetting...)
+	}
+}
+
 func (c Correspondence) answer(ctx context.Context, pipeline, specification *Subject) (*Corresponded, error) {
 	store := logic.NewStore()
 	question := flushing.Question{Options: c.Driving, Swapped: map[logic.Term]bool{}}
@@ -188,10 +197,11 @@ func (c Correspondence) answer(ctx context.Context, pipeline, specification *Sub
 		defer comparison.Stop()
 		models, comparisons, trusted = append(models, m), append(comparisons, comparison), append(trusted, trustedBy(group)...)
 	}
-	if err := requireExact(models[1]); err != nil {
+	if err := requireExact(models[1], specification.Selection.Observed[:len(c.Shared)]); err != nil {
 		return nil, err
 	}
-	restateSpecification(models[1])
+	restateSpecification(models[1], models[0], c.Shared)
+	question.Approximated = approximations(models[1])
 	question.Pipeline, question.Specification = machineOf(models[0]), machineOf(models[1])
 	question.Declared = registerNames(models[1].Graph)
 	for index, names := range c.Shared {
@@ -235,40 +245,6 @@ func (s *Subject) together() (*model.Group, error) {
 	}
 	group.Reset, err = reset.Parse(group.Graph, s.Reset, s.ResetCycles)
 	return group, err
-}
-
-// requireExact refuses a specification whose model lets a value be anything, though the design does not choose it.
-// More runs are safe in a pipeline. In a specification they would excuse a pipeline that has one of them.
-func requireExact(m *model.Model) error {
-	g := m.Graph
-	for _, n := range m.Cone.Inputs {
-		if signal := g.Signals[g.At(n).Index]; signal.BlackBox != "" {
-			return g.Error(signal.Position, "the specification may not read "+signal.Name+", which is the output of a black box")
-		}
-	}
-	for _, signal := range g.Signals {
-		switch {
-		case signal.Direction == graph.InOut:
-			return g.Error(signal.Position, "the specification may have no inout port; make "+signal.Name+" an input or an output")
-		case signal.OpenAtStart:
-			return g.Error(signal.Position, "the start of the specification depends on what "+signal.Name+
-				" holds at time 0, which is not determined; give each initial value once and as a constant, or use a reset")
-		}
-	}
-	return nil
-}
-
-// restateSpecification changes a model's system to what package flushing expects of a specification.
-func restateSpecification(m *model.Model) {
-	s := m.System
-	// The constraints of the reset are justified, and the machine states that in its own way.
-	s.Constraints = slices.DeleteFunc(s.Constraints, func(a system.Assumption) bool { return a.Justified })
-	// The encoding puts the contents of a read-only memory where it is read, and they must be compared too.
-	for index, n := range m.Cone.States {
-		if contents := m.Term(n); contents != s.State[index].Symbol {
-			s.State[index].Init = contents
-		}
-	}
 }
 
 func machineOf(m *model.Model) flushing.Machine {

@@ -211,9 +211,6 @@ type Signal struct {
 	Pulse bool
 	// MisreadByIcarus marks an array that may be given a concatenation, which Icarus compiles wrongly.
 	MisreadByIcarus bool
-	// OpenAtStart marks a signal that initial blocks race for, or that initial code reads while it has no initial value.
-	// What follows from that starts with any value, though the design may start with only some.
-	OpenAtStart bool
 }
 
 // Word returns the name of a memory's word, such as mem[3].
@@ -247,12 +244,25 @@ type Register struct {
 	Past     bool // it keeps an earlier value of some expression, for $past or for Steps
 	Internal bool // it is Past, and no $past: part of the model of a clock edge in a graph of Steps, or of $isunknown
 	Reset    bool // it has an asynchronous reset
+	// Resetting has a bit for each of its asynchronous resets, which is set while that is active.
+	Resetting []Node
 	// Initial is the value that declarations and initial blocks give it; other bits are unknown.
 	Initial bitvec.Value
+	PowerUp PowerUp
 	// A memory has Words > 0, and Contents in place of Initial.
 	Words, AddressWidth int
 	Contents            *bitvec.Memory
 }
+
+// A PowerUp says what the source means by the bits of a register that have no initial value. A model gives them any value.
+type PowerUp uint8
+
+// The meanings.
+const (
+	Approximate PowerUp = iota // they may have fewer values, as when initial code computes them from an X
+	Arbitrary                  // nothing gives them a value
+	Zeroed                     // nothing gives them a value, and their type has two states: a simulator starts them at zero
+)
 
 // Memory returns the register of which n is a version, or nil if n is not a memory.
 func (g *Graph) Memory(n Node) *Register {

@@ -273,7 +273,15 @@ func (p *process) commitWrite(w memoryWrite, resets []*asynchronousReset) {
 		forced := func(n node) node { return reset.fixed(w.variable, reset.during(n)) }
 		d.Arguments = [4]node{w.visible, p.and(reset.value, forced(enable)), forced(address), forced(word)}
 		w.visible = p.make(d)
-		p.graph.Registers[w.register].Reset = true
+		p.noteReset(w.register, reset)
+	}
+}
+
+func (p *process) noteReset(index int, reset *asynchronousReset) {
+	register := &p.graph.Registers[index]
+	register.Reset = true
+	if !slices.Contains(register.Resetting, reset.value) {
+		register.Resetting = append(register.Resetting, reset.value)
 	}
 }
 
@@ -297,7 +305,7 @@ func (p *process) commitRegister(v *variable, list segments, resets []*asynchron
 				continue
 			}
 			seen = p.branch(reset.statement, reset.value, reset.fixed(v, value), seen)
-			p.graph.Registers[index].Reset = true
+			p.noteReset(index, reset)
 			if forced != graph.None && (!p.isKnown(value) || !p.values[value].Same(p.values[forced])) {
 				p.noteSignal(v, hazard(reset.position, v.name+" has an asynchronous set and reset; "+
 					"if one ends while the other lasts, hardware obeys the other at once and a simulator only at the next event"))

@@ -23,7 +23,7 @@ func (l *lowering) anySequence(width int, at source.Position, name string) node 
 
 // anyConstant returns the State of a register that keeps whatever value it starts with.
 func (l *lowering) anyConstant(register graph.Register, width int) node {
-	register.Initial = bitvec.Unknown(width)
+	register.Initial, register.PowerUp = bitvec.Unknown(width), graph.Arbitrary
 	index := l.addRegister(register, width, graph.Clock{})
 	added := &l.graph.Registers[index]
 	added.Next = added.Node

@@ -22,7 +22,7 @@ func (l *lowering) initializer(symbol, value *slang.Node, in *scope) {
 
 func (p *process) giveDeclaredValue(v *variable, expression *slang.Node) {
 	value := p.startValue(v, expression)
-	v.declared = value
+	v.declared, v.approximate = value, !p.isKnown(value)
 	p.noteStart(v, value)
 	p.noteHiddenStart(v)
 	switch bits := p.values[value]; {
@@ -87,6 +87,13 @@ func (p *process) refuseStart(v *variable, from ...node) {
 		if cause := p.refusalIn(n); cause != nil && v.refusal == nil {
 			v.refuse(cause.Position, "the initial value of "+v.name+" is not modelled: "+cause.Message)
 		}
+	}
+}
+
+// noteApproximateStart marks a variable if its initial value is computed from something that is not known.
+func (p *process) noteApproximateStart(v *variable, from ...node) {
+	for _, n := range from {
+		v.approximate = v.approximate || !p.isKnown(n)
 	}
 }
 
@@ -157,20 +164,17 @@ func (p *process) atStart(v *variable, low, width int) node {
 	case v.refusal != nil && !value.Known():
 		return p.refused(width, v.refusal.Position, v.refusal.Message)
 	case p.contested(v):
-		p.noteOpenStart(v)
 		return p.unknown(width, v.position, "initial blocks race for "+v.name)
 	case len(v.starters) == 0 && !value.Mask().Not().True():
-		p.noteOpenStart(v)
 		return p.extract(v.wire, low, width) // an assertion sees its value in cycle 0; what is assigned from it is unknown
 	}
 	return p.fromValue(value, v.position)
 }
 
-func (p *process) noteOpenStart(v *variable) { p.graph.Signals[v.signal].OpenAtStart = true }
-
 // commitStart makes what an initial block has assigned the initial value.
 func (p *process) commitStart(v *variable, s segment) {
 	p.refuseStart(v, s.value)
+	p.noteApproximateStart(v, s.value)
 	v.initialize(s.low, p.start(v, 0, s.low, s.width, p.values[s.value], v.initial.Extract(s.low, s.width)))
 }
 
@@ -234,7 +238,7 @@ func (p *process) contested(v *variable) bool {
 	return p.isInitialBlock() && slices.ContainsFunc(v.starters, func(it *item) bool { return it != p.item })
 }
 
-// readsRaced reports whether what an initial block reads from a memory may depend on another block, and notes it if so.
+// readsRaced reports whether what an initial block reads from a memory may depend on another block.
 func (p *process) readsRaced(from place) bool {
 	if !p.contested(from.variable) {
 		return false
@@ -242,11 +246,7 @@ func (p *process) readsRaced(from place) bool {
 	wroteIt := func(w writer) bool {
 		return w.item == p.item && w.low <= from.low && from.low+from.width <= w.low+w.width
 	}
-	if p.isKnown(from.address) && slices.ContainsFunc(from.variable.started[p.values[from.address].Uint64()], wroteIt) {
-		return false
-	}
-	p.noteOpenStart(from.variable)
-	return true
+	return !p.isKnown(from.address) || !slices.ContainsFunc(from.variable.started[p.values[from.address].Uint64()], wroteIt)
 }
 
 // start records a write of some bits of a word, or of a vector at address 0.
@@ -260,9 +260,7 @@ func (p *process) start(v *variable, address uint64, low, width int, value, old 
 	}
 	for _, other := range v.started[address] {
 		if other.item != p.item && other.low < low+width && low < other.low+other.width {
-			if !value.Same(old) {
-				p.noteOpenStart(v)
-			}
+			v.approximate = v.approximate || !value.Same(old)
 			value = bitvec.Unknown(1).Choose(value, old)
 		}
 	}
@@ -277,8 +275,30 @@ func (p *process) start(v *variable, address uint64, low, width int, value, old 
 func (l *lowering) setInitialValues() {
 	bySignal := l.declaredBySignal()
 	for i := range l.graph.Registers {
-		if register := &l.graph.Registers[i]; register.Words == 0 && bySignal[register.Signal] != nil {
-			register.Initial = bySignal[register.Signal].initial.Extract(register.Low, l.width(register.Node))
+		register := &l.graph.Registers[i]
+		v := bySignal[register.Signal]
+		if v == nil {
+			continue
+		}
+		if register.PowerUp != graph.Arbitrary { // a free constant is that already, whatever its type
+			register.PowerUp = v.powerUp()
+		}
+		if register.Words == 0 {
+			register.Initial = v.initial.Extract(register.Low, l.width(register.Node))
 		}
 	}
+}
+
+func (v *variable) powerUp() graph.PowerUp {
+	switch {
+	case isFree(v):
+		return graph.Arbitrary
+	case v.approximate, hasAttribute(v.symbol, "init"): // synthesis may obey the attribute
+		return graph.Approximate
+	case v.typ.twoState:
+		return graph.Zeroed
+	case v.typ.hasTwoStateMember():
+		return graph.Approximate
+	}
+	return graph.Arbitrary
 }

@@ -229,6 +229,9 @@ func (k *linker) source(clock graph.Clock) graph.Clock {
 
 func (k *linker) register(register *graph.Register, clocks []graph.Clock) {
 	register.Node, register.Next = k.copy(register.Node), k.copy(register.Next)
+	for i, active := range register.Resetting {
+		register.Resetting[i] = k.copy(active)
+	}
 	if len(clocks) == 0 || k.options.Timing != graph.Cycles {
 		return
 	}

@@ -32,6 +32,12 @@ type member struct {
 	initializer *slang.Node
 }
 
+// hasTwoStateMember reports whether some part of the type is a member of an unpacked struct that has no X.
+func (t *dataType) hasTwoStateMember() bool {
+	_, word := t.dimensions()
+	return word.unpacked && slices.ContainsFunc(word.fields, func(m member) bool { return m.typ.twoState || m.typ.hasTwoStateMember() })
+}
+
 // hasDefaults reports whether some part of the type is a member with a default value.
 func (t *dataType) hasDefaults() bool {
 	_, word := t.dimensions()

@@ -39,6 +39,8 @@ type variable struct {
 	starters []*item             // the initial blocks that may assign it
 	started  map[uint64][]writer // what they have written, by address, if there are several
 
+	approximate bool // initial code gives it a value that is not known, or initial blocks race for it
+
 	lastStart      node // the value that its declaration or an initial block gave it last
 	changesAtStart bool // it is one bit, and they give it different values
 }

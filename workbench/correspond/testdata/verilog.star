@@ -166,8 +166,63 @@ against(counter("wire [7:0] y; rom boot (y);", "y"))  ### "may not read boot.y"
 # ---
 against(counter("", "bus", ", inout [7:0] bus"))  ### "no inout port; make bus"
 # ---
-against(counter("wire [7:0] five = 5; initial n = five;", "n"))  ### "what five holds at time 0"
+against(counter("wire [7:0] five = 5; initial n = five;", "n"))  ### "what n holds at time 0"
 # ---
-against(counter("reg [7:0] first = boot;", "first", ", input [7:0] boot"))  ### "what boot holds at time 0"
+against(counter("reg [7:0] first = boot;", "first", ", input [7:0] boot"))  ### "not determined, since first has no driver"
 # ---
 against(counter("initial n = 5; initial n = 6;", "n"))  ### "what n holds at time 0"
+# ---
+against(counter("initial if (1'bx) n = 7; else n = 0;", "n"))  ### "what n holds at time 0"
+# ---
+against(counter("", "n").replace("reg [7:0] n", "(* init = 5 *) reg [7:0] n"))  ### "what n holds at time 0"
+# ---
+against(counter("wire [7:0] loose;", "loose"))  ### "start of the specification may depend on .* loose has no driver"
+# ---
+against(counter("", "$past(n)"))  ### "a value from before cycle 0"
+# ---
+# A free constant is a choice of the design itself.
+expect(counter("").corresponds(counter("wire [7:0] k = $anyconst;", "k"), flush="flush", reset="rst", shared=["n"], confirm=False), "proved")
+# ---
+# Only an X that can reach the start is refused, and that one is named.
+harmless = "wire [7:0] loose, four = n + 8'd1 == n ? loose : 4;"
+expect(against(counter(harmless, "four")), "proved")
+against(counter(harmless, "four / n"))  ### "a divisor is zero"
+# ---
+%%verilog filed
+module filed (input clk, rst, flush);
+  reg [7:0] pc, regs [0:15], code [0:19];
+  always @(posedge clk)
+    if (rst) pc <= 0;
+    else if (!flush) begin pc <= pc + 1; regs[pc[3:0]] <= code[pc[3:0]]; end
+endmodule
+# ---
+def filled(code):
+    return filed.replace("always", code + " always")
+def files(pipeline, specification):
+    return pipeline.corresponds(specification, flush="flush", reset="rst", confirm=False).verdicts["starts"]
+# Loops may share their counter, and may leave words open.
+loops = filled("integer i; initial for (i = 0; i < 16; i++) regs[i] = 0; initial for (i = 0; i < 8; i++) code[i] = i;")
+expect([files(loops, loops), files(loops, filed), files(filed, loops)], ["proved", "proved", "refuted"])
+# A two-state register starts at zero, or as its like in the pipeline does.
+bits = filed.replace("reg [", "bit [")
+zeros = filled("initial for (int i = 0; i < 20; i++) begin regs[i % 16] = 0; code[i] = 0; end")
+expect([files(pipeline, bits) for pipeline in [bits, zeros, filed]], ["proved", "proved", "refuted"])
+expect(files(bits.replace("always", "initial regs[3] = 4; always"), bits), "refuted")
+# ---
+files(filed, filled("initial code[1] = code[0];"))  ### "what code holds at time 0"
+# ---
+mixed = filed.replace("always", "struct { bit [7:0] a; logic b; } s; always @(posedge clk) s <= s; always").replace("pc <= 0", "pc <= s.a")
+filed.corresponds(mixed, flush="flush", reset="rst", shared=["pc"])  ### "what s holds at time 0"
+# ---
+%%verilog wraps
+module wraps (input clk, rst, flush);
+  reg full; reg [7:0] n;
+  always @(posedge clk) if (rst) full <= 0; else if (!flush) full <= n == 3;
+  always @(posedge clk or posedge rst) if (rst) n <= 0; else if (!flush) n <= n + 1;
+endmodule
+# ---
+# An asynchronous reset may come from an input. One from a register would change n after the step that is compared.
+expect(wraps.corresponds(wraps, flush="flush", reset="rst", confirm=False), "proved")
+wraps.corresponds(wraps.replace("posedge rst) if (rst)", "posedge full) if (full)"), flush="flush", reset="rst")  ### "resets n asynchronously"
+# ---
+wraps.corresponds(wraps.replace("posedge rst) if (rst)", "negedge rst) if (!rst)"), flush="flush", reset="rst")  ### "keeps n in its asynchronous reset"
