@@ -111,21 +111,17 @@ func requireModelled(g *graph.Graph) error {
 }
 
 // pairOf returns a part of the shared state. Arrays are compared place by place, so their indices must agree.
-func pairOf(names [2]string, specification, pipeline *graph.Graph, term logic.Term) (flushing.Pair, error) {
-	p := flushing.Pair{Name: names[0], Pipeline: term}
-	own, other := specification.Signal(names[0]), pipeline.Signal(names[1])
-	if own == nil || other == nil || len(own.Dimensions) == 0 || len(other.Dimensions) == 0 {
+func pairOf(store *logic.Store, names [2]string, specification, pipeline *graph.Graph, term logic.Term) (flushing.Pair, error) {
+	own, other := arrayOf(specification, names[0]), arrayOf(pipeline, names[1])
+	p := flushing.Pair{Name: names[0], Pipeline: other.keptAs(own, store, term)}
+	if own.Signal == nil || other.Signal == nil {
 		return p, nil
 	}
-	memory := specification.Memory(own.Node)
-	alike := func(a, b graph.Range) bool { // a memory counts its words from the lowest index, and any other array from the left
-		return a == b || memory != nil && a == graph.Range{Left: b.Right, Right: b.Left}
-	}
-	if !slices.EqualFunc(own.Dimensions, other.Dimensions, alike) {
+	if !own.indexedLike(other) {
 		return p, fmt.Errorf("%s has the indices %s in %s, but %s in %s; declare both alike",
-			names[0], indicesOf(own), specification.Top, indicesOf(other), pipeline.Top)
+			names[0], indicesOf(own.Signal), specification.Top, indicesOf(other.Signal), pipeline.Top)
 	}
-	if memory != nil && memory.Words < 1<<memory.AddressWidth {
+	if memory := own.memory; memory != nil && memory.Words < 1<<memory.AddressWidth {
 		p.Words = uint64(memory.Words)
 	}
 	return p, nil
@@ -205,7 +201,7 @@ func (c Correspondence) answer(ctx context.Context, pipeline, specification *Sub
 	question.Pipeline, question.Specification = machineOf(models[0]), machineOf(models[1])
 	question.Declared = registerNames(models[1].Graph)
 	for index, names := range c.Shared {
-		part, err := pairOf(names, models[1].Graph, models[0].Graph, models[0].Term(pipeline.Selection.Observed[index]))
+		part, err := pairOf(store, names, models[1].Graph, models[0].Graph, models[0].Term(pipeline.Selection.Observed[index]))
 		if err != nil {
 			return nil, err
 		}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"assay/engines/logic"
+	"assay/engines/rtl/bitvec"
 	"assay/engines/rtl/graph"
 	"assay/engines/rtl/model"
 	"assay/engines/system"
@@ -87,7 +88,7 @@ func restateSpecification(m, pipeline *model.Model, shared [][2]string) {
 		register, variable := &m.Graph.Registers[m.Graph.At(n).Index], &s.State[index]
 		powerUp := variable.Symbol
 		if register.PowerUp == graph.Zeroed {
-			powerUp = twoStatePowerUp(register.Name, s.Store.Sort(variable.Symbol), pipeline, shared)
+			powerUp = twoStatePowerUp(m, register, *variable, pipeline, shared)
 		}
 		// The encoding puts the contents of a read-only memory only where it is read, and they must be compared too.
 		variable.Init = register.InitialTerm(s.Store, powerUp)
@@ -95,14 +96,59 @@ func restateSpecification(m, pipeline *model.Model, shared [][2]string) {
 }
 
 // twoStatePowerUp returns what a two-state register of the specification holds before it is given a value. That is zero, but the
-// pipeline's model starts such registers with any value. So if one of those stands for it, the two power up alike, at zero or not.
-func twoStatePowerUp(name string, sort logic.Sort, pipeline *model.Model, shared [][2]string) logic.Term {
+// pipeline's model starts such registers with any value. So where one of those stands for it and is given no value, the two
+// power up alike, at zero or not. Any result is sound that is zero when the pipeline powers up at zero.
+func twoStatePowerUp(m *model.Model, own *graph.Register, variable system.Variable, pipeline *model.Model, shared [][2]string) logic.Term {
 	g, store := pipeline.Graph, pipeline.System.Store
+	sort := store.Sort(variable.Symbol)
 	for index, n := range pipeline.Cone.States {
-		register, symbol := &g.Registers[g.At(n).Index], pipeline.System.State[index].Symbol
-		if register.PowerUp == graph.Zeroed && store.Sort(symbol) == sort && slices.Contains(shared, [2]string{name, register.Name}) {
-			return symbol
+		other, state := &g.Registers[g.At(n).Index], pipeline.System.State[index]
+		if other.PowerUp != graph.Zeroed || !slices.Contains(shared, [2]string{own.Name, other.Name}) {
+			continue
+		}
+		if duringReset(m, variable.Next) == variable.Symbol && isConstant(store, other, duringReset(pipeline, state.Next)) {
+			break // only the pipeline resets it
+		}
+		powerUp := arrayOf(g, other.Name).keptAs(arrayOf(m.Graph, own.Name), store, zeroWhereInitialised(store, other, own, state.Symbol))
+		if store.Sort(powerUp) == sort {
+			return powerUp
 		}
 	}
 	return store.Const(store.ZeroValue(sort))
+}
+
+// zeroWhereInitialised returns a value of a register with zero in the bits that have an initial value.
+// It skips the words that another memory is about to overwrite with initial values of its own.
+func zeroWhereInitialised(store *logic.Store, register, overwriting *graph.Register, value logic.Term) logic.Term {
+	zeroed := func(initial bitvec.Value) bitvec.Value { return bitvec.New(0, initial.Width()).WithMask(initial.Mask()) }
+	if register.Words == 0 {
+		return graph.Overlay(store, zeroed(register.Initial), value)
+	}
+	cleared := *register
+	cleared.Contents = bitvec.NewMemory(register.Contents.At(0).Width())
+	for address, word := range register.Contents.Words() {
+		if overwriting.Words == 0 || !overwriting.Contents.At(address).Known() {
+			cleared.Contents.Set(address, zeroed(word))
+		}
+	}
+	return cleared.InitialTerm(store, value)
+}
+
+// duringReset returns what a term of a model is while the reset is held.
+func duringReset(m *model.Model, term logic.Term) logic.Term {
+	held := m.System.Store.NewSubstitution()
+	for input, active := range machineOf(m).Reset {
+		held.Bind(input, logic.BoolConst(active))
+	}
+	return held.Apply(term)
+}
+
+// isConstant reports whether a value of a register, or of each word of a memory, is plainly a constant.
+func isConstant(store *logic.Store, register *graph.Register, value logic.Term) bool {
+	for address := range register.Words {
+		if !store.IsConst(store.Select(value, addressIn(store, register, address))) {
+			return false
+		}
+	}
+	return register.Words > 0 || store.IsConst(value)
 }

@@ -226,3 +226,32 @@ expect(wraps.corresponds(wraps, flush="flush", reset="rst", confirm=False), "pro
 wraps.corresponds(wraps.replace("posedge rst) if (rst)", "posedge full) if (full)"), flush="flush", reset="rst")  ### "resets n asynchronously"
 # ---
 wraps.corresponds(wraps.replace("posedge rst) if (rst)", "negedge rst) if (!rst)"), flush="flush", reset="rst")  ### "keeps n in its asynchronous reset"
+# ---
+# Only the pipeline spells out that a two-state register starts at zero.
+def bits_with(code):
+    return bits.replace("always", code + " always")
+def resetting(design, code):
+    return design.replace("if (rst) pc <= 0;", "if (rst) begin pc <= 0; %s end" % code)
+for value, verdict in [(0, "proved"), (1, "refuted")]:
+    expect(files(bits_with("initial regs[3] = %d;" % value), bits), verdict)
+    expect(files(resetting(bits, "for (int i = 0; i < 16; i++) regs[i] <= i == 3 ? %d : 0;" % value), bits), verdict)
+    expect(files(bits_with("initial begin code[0] = 7; code[1] = %d; end" % value), bits_with("initial code[0] = 7;")), verdict)
+    plain = counter("", "n").replace("reg [7:0] n", "bit [7:0] n")
+    expect(files(plain.replace("bit [7:0] n", "bit [7:0] n = %d" % value), plain), verdict)
+# ---
+%%verilog grid
+module grid (input clk, rst, flush);
+  reg [1:0] n; reg [7:0] words [0:1][2:0];
+  always @(posedge clk)
+    if (rst) begin n <= 0; for (int i = 0; i < 6; i++) words[i / 3][i % 3] <= 8'(i); end
+    else if (!flush) begin n <= n + 1; words[n[0]][n[1]] <= words[n[1]][2] + 1; end
+endmodule
+# ---
+# One design uses an array a word at a time, and the other as a whole. The words are paired by their indices.
+whole = grid.replace("for (int i = 0; i < 6; i++) words[i / 3][i % 3] <= 8'(i);", "words <= '{'{2, 1, 0}, '{5, 4, 3}};")
+def both_ways(other):
+    return [a.corresponds(b, flush="flush", reset="rst", confirm=False).verdict for a, b in [(grid, other), (other, grid)]]
+expect(both_ways(whole), ["proved", "proved"])
+expect(both_ways(whole.replace("[0:1][2:0]", "[1:0][0:2]").replace("'{2, 1, 0}, '{5, 4, 3}", "'{3, 4, 5}, '{0, 1, 2}")), ["proved", "proved"])
+for wrong in [whole.replace("[0:1]", "[1:0]"), whole.replace("[2:0]", "[0:2]"), whole.replace("[2] + 1", "[0] + 1")]:
+    expect(both_ways(wrong), ["refuted", "refuted"])
