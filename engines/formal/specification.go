@@ -120,7 +120,9 @@ func twoStatePowerUp(m *model.Model, own *graph.Register, variable system.Variab
 // zeroWhereInitialised returns a value of a register with zero in the bits that have an initial value.
 // It skips the words that another memory is about to overwrite with initial values of its own.
 func zeroWhereInitialised(store *logic.Store, register, overwriting *graph.Register, value logic.Term) logic.Term {
-	zeroed := func(initial bitvec.Value) bitvec.Value { return bitvec.New(0, initial.Width()).WithMask(initial.Mask()) }
+	zeroed := func(initial bitvec.Value) bitvec.Value {
+		return bitvec.New(0, initial.Width()).WithMask(initial.Mask())
+	}
 	if register.Words == 0 {
 		return graph.Overlay(store, zeroed(register.Initial), value)
 	}
