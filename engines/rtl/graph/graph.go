@@ -243,7 +243,6 @@ type Register struct {
 	Low      int  // where its bits start in the signal
 	Past     bool // it keeps an earlier value of some expression, for $past or for Steps
 	Internal bool // it is Past, and no $past: part of the model of a clock edge in a graph of Steps, or of $isunknown
-	Reset    bool // it has an asynchronous reset
 	// Resetting has a bit for each of its asynchronous resets, which is set while that is active.
 	Resetting []Node
 	// Initial is the value that declarations and initial blocks give it; other bits are unknown.

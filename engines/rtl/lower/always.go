@@ -279,7 +279,6 @@ func (p *process) commitWrite(w memoryWrite, resets []*asynchronousReset) {
 
 func (p *process) noteReset(index int, reset *asynchronousReset) {
 	register := &p.graph.Registers[index]
-	register.Reset = true
 	if !slices.Contains(register.Resetting, reset.value) {
 		register.Resetting = append(register.Resetting, reset.value)
 	}

@@ -71,7 +71,7 @@ func (f *follower) attach() error {
 	f.parts, f.words, f.resets = make([][]part, f.reader.Codes()), map[wordKey]*probe{}, map[int]bool{}
 	clocked := map[int]bool{}
 	for i, register := range g.Registers {
-		clocked[register.Signal], f.resets[i] = true, register.Reset
+		clocked[register.Signal], f.resets[i] = true, len(register.Resetting) > 0
 	}
 	bySignal, seen := map[int]*probe{}, map[location]bool{}
 	for _, variable := range f.reader.Variables {

@@ -109,7 +109,8 @@ func (t Trial) probes(ctx context.Context) ([]*probe, error) {
 		case d.Op == graph.State && !g.Registers[d.Index].Past:
 			inCone[g.Registers[d.Index].Signal] = true
 		case d.Op == graph.Read && g.Timing == graph.Steps: // the state holds a word a step after it is written
-		case d.Op == graph.Read && !g.Memory(d.Arguments[0]).Reset: // a simulator shows a reset word earlier than the state holds it
+		case d.Op == graph.Read && len(g.Memory(d.Arguments[0]).Resetting) == 0:
+			// A simulator shows a reset word earlier than the state holds it.
 			reads, addresses = append(reads, n), append(addresses, d.Arguments[1])
 		}
 	}
