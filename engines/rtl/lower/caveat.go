@@ -149,11 +149,9 @@ func (p *process) noteStore(to place, value node, statement graph.StatementID) {
 	switch {
 	case !v.isMemory():
 	case p.kind == initial:
-		p.refuseStart(v, value, p.guard, to.address, to.valid)
-		p.noteApproximateStart(v, value, p.guard, to.address, to.valid)
+		p.judgeStart(v, value, p.guard, to.address, to.valid)
 		for _, s := range to.selections {
-			p.refuseStart(v, s.position)
-			p.noteApproximateStart(v, s.position)
+			p.judgeStart(v, s.position)
 		}
 	case !p.allOnes(to.valid):
 		c := disclosure(p.tree.Position(to.at), "a write to "+v.name+" with an index out of range is taken to do nothing, "+

@@ -16,13 +16,13 @@ func (l *lowering) initializer(symbol, value *slang.Node, in *scope) {
 	l.initializers = append(l.initializers, &item{symbol, in, initial, []*slang.Node{value}, func(p *process) {
 		v := p.variable(symbol)
 		p.driving(v, func() { p.giveDeclaredValue(v, value) })
-		p.refuseStart(v, v.declared)
+		p.judgeStart(v, v.declared)
 	}})
 }
 
 func (p *process) giveDeclaredValue(v *variable, expression *slang.Node) {
 	value := p.startValue(v, expression)
-	v.declared, v.approximate = value, !p.isKnown(value)
+	v.declared = value
 	p.noteStart(v, value)
 	p.noteHiddenStart(v)
 	switch bits := p.values[value]; {
@@ -81,19 +81,14 @@ func fillMemory(register *graph.Register, typ *dataType, value bitvec.Value, pre
 	}
 }
 
-// refuseStart refuses a variable if its initial value is computed from something that is not modelled.
-func (p *process) refuseStart(v *variable, from ...node) {
+// judgeStart takes what a variable's initial value is computed from. The variable is
+// approximate if some of that is not known, and refused if some is not modelled.
+func (p *process) judgeStart(v *variable, from ...node) {
 	for _, n := range from {
+		v.approximate = v.approximate || !p.isKnown(n)
 		if cause := p.refusalIn(n); cause != nil && v.refusal == nil {
 			v.refuse(cause.Position, "the initial value of "+v.name+" is not modelled: "+cause.Message)
 		}
-	}
-}
-
-// noteApproximateStart marks a variable if its initial value is computed from something that is not known.
-func (p *process) noteApproximateStart(v *variable, from ...node) {
-	for _, n := range from {
-		v.approximate = v.approximate || !p.isKnown(n)
 	}
 }
 
@@ -173,8 +168,7 @@ func (p *process) atStart(v *variable, low, width int) node {
 
 // commitStart makes what an initial block has assigned the initial value.
 func (p *process) commitStart(v *variable, s segment) {
-	p.refuseStart(v, s.value)
-	p.noteApproximateStart(v, s.value)
+	p.judgeStart(v, s.value)
 	v.initialize(s.low, p.start(v, 0, s.low, s.width, p.values[s.value], v.initial.Extract(s.low, s.width)))
 }
 
