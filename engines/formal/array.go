@@ -56,7 +56,7 @@ func (a array) keptAs(other array, store *logic.Store, value logic.Term) logic.T
 	case a.memory != nil && other.memory == nil:
 		words := make([]logic.Term, a.memory.Words)
 		for address := range words {
-			words[other.place(address)] = graph.Vector(store, store.Select(value, addressIn(store, a.memory, address)))
+			words[other.place(address)] = graph.Vector(store, store.Select(value, a.memory.AddressTerm(store, uint64(address))))
 		}
 		vector := words[0]
 		for _, word := range words[1:] {
@@ -65,17 +65,13 @@ func (a array) keptAs(other array, store *logic.Store, value logic.Term) logic.T
 		return graph.Scalar(store, vector)
 	case a.memory == nil && other.memory != nil && a.Width == other.Width*other.memory.Words:
 		zero := graph.ConstTerm(store, bitvec.New(0, other.Width))
-		memory := store.ConstArray(store.ArraySort([]logic.Sort{store.Sort(addressIn(store, other.memory, 0))}, store.Sort(zero)), zero)
+		memory := store.ConstArray(store.ArraySort([]logic.Sort{store.Sort(other.memory.AddressTerm(store, 0))}, store.Sort(zero)), zero)
 		for address := range other.memory.Words {
 			low := a.place(address) * other.Width
 			word := graph.Scalar(store, store.Extract(graph.Vector(store, value), low+other.Width-1, low))
-			memory = store.Update(memory, []logic.Term{addressIn(store, other.memory, address)}, word)
+			memory = store.Update(memory, []logic.Term{other.memory.AddressTerm(store, uint64(address))}, word)
 		}
 		return memory
 	}
 	return value
-}
-
-func addressIn(store *logic.Store, memory *graph.Register, address int) logic.Term {
-	return graph.ConstTerm(store, bitvec.New(uint64(address), memory.AddressWidth))
 }

@@ -37,15 +37,11 @@ func requireExact(m *model.Model, shared []graph.Node) error {
 // requireOutsideResets refuses a register that the design itself resets asynchronously. Its state is then not what its readers see.
 func requireOutsideResets(m *model.Model, register *graph.Register) error {
 	store := m.System.Store
-	released := store.NewSubstitution()
-	for input, active := range machineOf(m).Reset {
-		released.Bind(input, logic.BoolConst(!active))
-	}
 	isInternal := func(symbol logic.Term) bool {
 		return !slices.ContainsFunc(m.Cone.Inputs, func(n graph.Node) bool { return m.Term(n) == symbol })
 	}
 	for _, n := range register.Resetting {
-		switch active := released.Apply(m.Term(n)); {
+		switch active := withReset(m, false, m.Term(n)); {
 		case active == logic.True:
 			return m.Graph.Error(register.Position, "the specification keeps "+register.Name+
 				" in its asynchronous reset for ever; is the level of the reset right?")
@@ -106,7 +102,7 @@ func twoStatePowerUp(m *model.Model, own *graph.Register, variable system.Variab
 		if other.PowerUp != graph.Zeroed || !slices.Contains(shared, [2]string{own.Name, other.Name}) {
 			continue
 		}
-		if duringReset(m, variable.Next) == variable.Symbol && isConstant(store, other, duringReset(pipeline, state.Next)) {
+		if withReset(m, true, variable.Next) == variable.Symbol && isConstant(store, other, withReset(pipeline, true, state.Next)) {
 			break // only the pipeline resets it
 		}
 		powerUp := arrayOf(g, other.Name).keptAs(arrayOf(m.Graph, own.Name), store, zeroWhereInitialised(store, other, own, state.Symbol))
@@ -136,19 +132,19 @@ func zeroWhereInitialised(store *logic.Store, register, overwriting *graph.Regis
 	return cleared.InitialTerm(store, value)
 }
 
-// duringReset returns what a term of a model is while the reset is held.
-func duringReset(m *model.Model, term logic.Term) logic.Term {
-	held := m.System.Store.NewSubstitution()
+// withReset returns what a term of a model is while the reset is held, or once it is released.
+func withReset(m *model.Model, held bool, term logic.Term) logic.Term {
+	levels := m.System.Store.NewSubstitution()
 	for input, active := range machineOf(m).Reset {
-		held.Bind(input, logic.BoolConst(active))
+		levels.Bind(input, logic.BoolConst(active == held))
 	}
-	return held.Apply(term)
+	return levels.Apply(term)
 }
 
 // isConstant reports whether a value of a register, or of each word of a memory, is plainly a constant.
 func isConstant(store *logic.Store, register *graph.Register, value logic.Term) bool {
 	for address := range register.Words {
-		if !store.IsConst(store.Select(value, addressIn(store, register, address))) {
+		if !store.IsConst(store.Select(value, register.AddressTerm(store, uint64(address)))) {
 			return false
 		}
 	}

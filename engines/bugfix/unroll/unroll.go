@@ -215,7 +215,7 @@ func (u *Unrolling) stored(c cell) logic.Term {
 	u.Meter.Enter()
 	defer u.Meter.Leave()
 	d, memory := u.graph.At(c.Node), u.graph.Memory(c.Node)
-	address := graph.ConstTerm(u.Store, bitvec.New(c.address, memory.AddressWidth))
+	address := memory.AddressTerm(u.Store, c.address)
 	switch {
 	case d.Op == graph.Write:
 		hit := u.Store.And(u.Term(d.Arguments[1], c.Cycle), u.Store.Eq(u.Term(d.Arguments[2], c.Cycle), address))

@@ -33,10 +33,15 @@ func (r *Register) InitialTerm(store *logic.Store, rest logic.Term) logic.Term {
 		words = slices.DeleteFunc(words, func(w storedWord) bool { return ConstTerm(store, w.value) == commonest })
 	}
 	for _, word := range words {
-		index := ConstTerm(store, bitvec.New(word.address, r.AddressWidth))
+		index := r.AddressTerm(store, word.address)
 		memory = store.Update(memory, []logic.Term{index}, Overlay(store, word.value, store.Select(rest, index)))
 	}
 	return system.Tabulated(store, memory)
+}
+
+// AddressTerm returns the index of one of a memory's words.
+func (r *Register) AddressTerm(store *logic.Store, address uint64) logic.Term {
+	return ConstTerm(store, bitvec.New(address, r.AddressWidth))
 }
 
 type storedWord struct {

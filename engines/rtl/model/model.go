@@ -193,7 +193,7 @@ func Contents(store *logic.Store, g *graph.Graph, array graph.Node, memory *bitv
 	term := store.ConstArray(g.Sort(store, array), graph.ConstTerm(store, bitvec.New(0, g.Width(array))))
 	for address, word := range memory.Words() {
 		if word.True() {
-			index := graph.ConstTerm(store, bitvec.New(address, g.Memory(array).AddressWidth))
+			index := g.Memory(array).AddressTerm(store, address)
 			term = store.Update(term, []logic.Term{index}, graph.ConstTerm(store, word))
 		}
 	}
