@@ -17,7 +17,7 @@ const maxListedWords = 256
 // format for witnesses. For a justice property, the state after that step is an earlier one again.
 func (m *Model) WriteWitness(out io.Writer, property int, stimulus *system.Stimulus, last int) error {
 	w := &witnessWriter{Writer: bufio.NewWriter(out), store: m.System.Store}
-	fmt.Fprintf(w, "sat\n%s\n", m.System.PropertyLabel(property))
+	fmt.Fprintf(w, "sat\n%s\n", m.System.PropertyLabels()[property])
 	run := m.System.Replay(stimulus)
 	for step := 0; step <= last; step++ {
 		run.Advance()

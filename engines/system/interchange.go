@@ -23,19 +23,19 @@ func (s *System) AddJustice(name string, position source.Position, conditions []
 	s.Properties = append(s.Properties, Property{Name: name, Position: position, Kind: Liveness, Condition: s.Store.Not(chosen)})
 }
 
-// PropertyLabel returns what the witnesses of AIGER and BTOR2 call a property: b0, b1 and so
+// PropertyLabels returns what the witnesses of AIGER and BTOR2 call each property: b0, b1 and so
 // on for those about bad states, and j0, j1 and so on for the Liveness ones.
-func (s *System) PropertyLabel(property int) string {
-	justice, number := s.Properties[property].Kind == Liveness, 0
-	for _, earlier := range s.Properties[:property] {
-		if (earlier.Kind == Liveness) == justice {
-			number++
+func (s *System) PropertyLabels() []string {
+	labels, counts := make([]string, len(s.Properties)), map[string]int{}
+	for index, property := range s.Properties {
+		section := "b"
+		if property.Kind == Liveness {
+			section = "j"
 		}
+		labels[index] = section + strconv.Itoa(counts[section])
+		counts[section]++
 	}
-	if justice {
-		return "j" + strconv.Itoa(number)
-	}
-	return "b" + strconv.Itoa(number)
+	return labels
 }
 
 // An Interchange is a system in the terms of AIGER and BTOR2, which know only bad states and justice.

@@ -158,11 +158,12 @@ func (r *Report) WriteWitnesses(ctx context.Context, folder string) error {
 	if r.circuit.bits != nil && r.provesSafety() {
 		return result.WriteInto(folder, "proof.aig", func(w io.Writer) error { return r.writeWitnessCircuit(ctx, w, aiger.Binary) })
 	}
+	labels := r.circuit.system.PropertyLabels()
 	for index, outcome := range r.Properties {
 		if outcome.Verdict != verdict.Refuted {
 			continue
 		}
-		name := r.circuit.system.PropertyLabel(r.chosen[index]) + ".wit"
+		name := labels[r.chosen[index]] + ".wit"
 		if err := result.WriteInto(folder, name, func(w io.Writer) error { return r.writeWitness(w, index) }); err != nil {
 			return err
 		}

@@ -117,16 +117,10 @@ func (c *Circuit) distinguishProperties() {
 	for _, name := range c.stems {
 		uses[name]++
 	}
-	places := map[string]int{} // counted here, since system.PropertyLabel starts from the first property each time
-	for index, name := range c.stems {
-		property, section := &c.system.Properties[index], "b"
-		if property.Kind == system.Liveness {
-			section = "j"
+	for index, label := range c.system.PropertyLabels() {
+		if uses[c.stems[index]] > 1 {
+			c.system.Properties[index].Name = c.stems[index] + "#" + label
 		}
-		if uses[name] > 1 {
-			property.Name = fmt.Sprintf("%s#%s%d", name, section, places[section])
-		}
-		places[section]++
 	}
 }
 

@@ -121,7 +121,7 @@ func (f *File) writeSymbols(w io.Writer) {
 // format for witnesses. For a justice property, the state after that step is an earlier one again.
 func (m *Model) WriteWitness(out io.Writer, property int, stimulus *system.Stimulus, last int) error {
 	w := bufio.NewWriter(out)
-	fmt.Fprintf(w, "1\n%s\n", m.System.PropertyLabel(property))
+	fmt.Fprintf(w, "1\n%s\n", m.System.PropertyLabels()[property])
 	run := m.System.Replay(stimulus)
 	run.Advance()
 	for _, variable := range m.System.State {
