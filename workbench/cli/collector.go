@@ -13,15 +13,18 @@ func limitHeap(limit int64) {
 	startPacing()
 }
 
-var startPacing = sync.OnceFunc(paceAfterCollection)
+var startPacing = sync.OnceFunc(func() { paceAfterCollection(garbagePercent(0)) })
 
-// paceAfterCollection sets the room for garbage anew after each collection.
-func paceAfterCollection() {
+// paceAfterCollection sets the room for garbage anew after each collection. Setting it stops the world, so that is done only for a change.
+func paceAfterCollection(percent int) {
 	runtime.AddCleanup(new(*byte), func(struct{}) {
 		live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 		metrics.Read(live)
-		debug.SetGCPercent(garbagePercent(live[0].Value.Uint64()))
-		paceAfterCollection()
+		next := garbagePercent(live[0].Value.Uint64())
+		if next != percent {
+			debug.SetGCPercent(next)
+		}
+		paceAfterCollection(next)
 	}, struct{}{})
 }
 
